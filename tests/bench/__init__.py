@@ -1,0 +1,1 @@
+"""Times Sluice against its peers on the same work. README.md gives the method."""

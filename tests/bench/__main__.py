@@ -1,0 +1,114 @@
+"""The benchmark's command line. tests/bench/run builds the tools and then starts this."""
+import argparse
+import os
+import signal
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from servers import ServerError, postgres
+
+from .cases import CASES
+from .data import ensure_data
+from .model import BenchError, Case
+from .peers import ensure_peers, versions
+from .report import table
+from .runner import Result, Runner
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tests/bench/run", description="Times Sluice against its peers.",
+        epilog="cases: " + " ".join(case.name for case in CASES))
+    parser.add_argument("filters", nargs="*", metavar="CASE",
+                        help="a case's name, or else a part of several names (default: all)")
+    parser.add_argument("--rounds", type=positive, default=5, metavar="N",
+                        help="timed runs after the warm-up (default: 5)")
+    parser.add_argument("--size", type=positive, default=200, metavar="MB",
+                        help="size of the CSV and JSON inputs (default: 200)")
+    parser.add_argument("--seed", type=int, default=1, help="seed of the data (default: 1)")
+    sides = parser.add_mutually_exclusive_group()
+    sides.add_argument("--only-ours", action="store_true", help="skip the peers and the checks")
+    sides.add_argument("--only-peers", action="store_true",
+                       help="skip Sluice, and check the peers against one another")
+    return parser.parse_args()
+
+
+def choose_cases(filters: list[str]) -> list[Case]:
+    names = [case.name for case in CASES]
+    chosen = set()
+    for text in filters or names:
+        matches = [text] if text in names else [name for name in names if text in name]
+        if not matches:
+            raise BenchError(f"no case matches '{text}'; the cases are {' '.join(names)}")
+        chosen.update(matches)
+    return [case for case in CASES if case.name in chosen]
+
+
+def use_built_tools(cases: list[Case]) -> None:
+    """Looks in the build folder only, so that an installed copy is never timed by mistake."""
+    tools = Path(os.environ.get("SLUICE_BUILD") or CHECKOUT / "build").resolve() / "tools"
+    missing = [f"{case.name} needs {tool}" for case in cases for tool in case.tools()
+               if not (tools / tool).is_file()]
+    if missing:
+        raise BenchError(f"not built in {tools}: {', '.join(missing)}")
+    os.environ["PATH"] = f"{tools}{os.pathsep}{os.environ['PATH']}"
+
+
+def run_case(case: Case, data: Path, cache: Path, options: argparse.Namespace) -> Result:
+    print(f"{case.name}: {case.ours}", file=sys.stderr)
+    with ExitStack() as stack:
+        # In the cache, because /tmp may be held in memory.
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="scratch-", dir=cache))
+        for file in data.iterdir():
+            os.link(file, Path(folder, file.name))
+        if case.needs_postgres:
+            os.environ["DATABASE"] = stack.enter_context(postgres())
+        result = Runner(case, Path(folder)).measure(
+            options.rounds, with_ours=not options.only_peers, with_peers=not options.only_ours)
+    return result
+
+
+def run(options: argparse.Namespace) -> None:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "sluice"
+    cases = choose_cases(options.filters)
+    if not options.only_peers:
+        use_built_tools(cases)
+    setting = (f"Seconds, median of {options.rounds}; {options.size} MB, seed {options.seed}; "
+               f"{len(os.sched_getaffinity(0))} cores")
+    if not options.only_ours:
+        os.environ.update(ensure_peers(cache))
+        setting += f"; {versions(cache)}"
+    data = ensure_data(cache, options.size, options.seed)
+    print(f"data: {data}", file=sys.stderr)
+    results: list[Result] = []
+    try:
+        for case in cases:
+            results.append(run_case(case, data, cache, options))
+    finally:
+        if results:  # A late failure does not throw away minutes of good figures.
+            print(f"{setting}.\n\n{table(results)}")
+
+
+def main() -> None:
+    # Unwinding stops the database server and removes the scratch folder.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        run(parse_options())
+    except (BenchError, ServerError) as error:
+        sys.exit(f"bench: {error}")
+    except KeyboardInterrupt:
+        sys.exit("bench: interrupted")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""Prints results as a Markdown table."""
+from statistics import median
+
+from .runner import Result, Timing
+
+PEER_COLUMNS = ["Polars", "DuckDB", "qsv", "Miller"]
+HEADINGS = ["Case", "Sluice", *PEER_COLUMNS, "Other", "Fastest peer", "Ratio", "Peak MiB", "Notes"]
+
+
+def figure(seconds: float) -> str:
+    return f"{seconds:#.3g}".rstrip(".")
+
+
+def best(timings: list[Timing]) -> Timing | None:
+    return min(timings, key=Timing.median) if timings else None
+
+
+def cell(timing: Timing | None) -> str:
+    return figure(timing.median()) if timing else ""
+
+
+def notes(result: Result) -> list[str]:
+    found = []
+    ours, fastest = result.ours, best(result.peers)
+    if result.floor and ours:
+        share = ours.median() / result.floor.median()
+        found.append(f"{share:.2f} times the time of {result.floor.contender.name}")
+    if result.case.shows_size:
+        found += [f"{timing.contender.name} {timing.output_bytes:,} bytes"
+                  for timing in (ours, *result.peers) if timing]
+        if ours and fastest:
+            found.append(f"{ours.output_bytes / fastest.output_bytes - 1:+.1%}")
+    if fastest and fastest.contender.times_itself and result.case.rounds_factor > 1:
+        whole = figure(median(fastest.whole_seconds))
+        found.append(f"{fastest.contender.name} with its start-up: {whole}")
+    return found
+
+
+def row(result: Result) -> list[str]:
+    ours, fastest = result.ours, best(result.peers)
+    others = [timing for timing in (*result.peers, result.floor)
+              if timing and timing.contender.name not in PEER_COLUMNS]
+    return [
+        result.case.name,
+        cell(ours),
+        *(cell(best([peer for peer in result.peers if peer.contender.name == name]))
+          for name in PEER_COLUMNS),
+        ", ".join(f"{timing.contender.name} {cell(timing)}" for timing in others),
+        fastest.contender.name if fastest else "",
+        f"{fastest.median() / ours.median():.2f}x" if ours and fastest else "",
+        f"{result.peak_kib / 1024:.0f}" if result.peak_kib else "",
+        "; ".join(notes(result)),
+    ]
+
+
+def table(results: list[Result]) -> str:
+    """Columns with nothing in them are left out."""
+    columns = [column for column in zip(HEADINGS, *map(row, results)) if any(column[1:])]
+    widths = [max(map(len, column)) for column in columns]
+    heading, *rows = zip(*columns)
+    lines = [heading, ["-" * width for width in widths], *rows]
+    return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
