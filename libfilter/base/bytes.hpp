@@ -1,0 +1,91 @@
+#pragma once
+
+// Loops over short runs of bytes, sixteen at a time. They use the compiler's own vectors, which every
+// target has, so they can be inlined anywhere.
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace filter {
+
+static_assert(std::endian::native == std::endian::little,
+              "the stream format and the scans are little-endian");
+
+// Functions named *_padded may touch this many bytes past the end of what they are given.
+inline constexpr size_t padding = 64;
+
+using Sixteen = uint8_t __attribute__((vector_size(16)));
+
+template <typename Trivial>
+inline Trivial load(const void* from) {
+  Trivial value;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+template <typename Trivial>
+inline char* store(char* to, const Trivial& value) {
+  std::memcpy(to, &value, sizeof value);
+  return to + sizeof value;
+}
+
+inline char* copy(char* to, std::string_view text) {
+  if (!text.empty()) std::memcpy(to, text.data(), text.size());
+  return to + text.size();
+}
+
+// Most cells are short, and one fixed move beats a call that must first branch on the size.
+inline char* copy_padded(char* to, std::string_view text) {
+  std::memcpy(to, text.data(), 32);
+  for (size_t done = 32; done < text.size(); done += 32) std::memcpy(to + done, text.data() + done, 32);
+  return to + text.size();
+}
+
+// The first lane that a comparison set, or 16.
+template <typename Comparison>
+inline size_t first_set(Comparison lanes) {
+#ifdef __SSE2__
+  using Chars = char __attribute__((vector_size(16)));
+  return std::countr_zero(static_cast<uint32_t>(__builtin_ia32_pmovmskb128(std::bit_cast<Chars>(lanes))) |
+                          0x10000U);
+#else
+  const auto low = load<uint64_t>(&lanes);
+  const auto high = load<uint64_t>(reinterpret_cast<const char*>(&lanes) + 8);
+  return (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+#endif
+}
+
+// The position of the first byte for which `test` holds, or at least text.size() if there is none.
+// `test` takes Sixteen and returns a comparison.
+template <typename Test>
+inline size_t find_padded(std::string_view text, Test test) {
+  for (size_t done = 0;; done += 16) {
+    const size_t lane = first_set(test(load<Sixteen>(text.data() + done)));
+    if (lane < 16 || done + 16 >= text.size()) return done + lane;
+  }
+}
+
+// The same for text with nothing behind it. `test` must also take one uint8_t.
+template <typename Test>
+inline size_t find_byte(std::string_view text, Test test) {
+  size_t done = 0;
+  for (; done + 16 <= text.size(); done += 16) {
+    const size_t lane = first_set(test(load<Sixteen>(text.data() + done)));
+    if (lane < 16) return done + lane;
+  }
+  while (done < text.size() && !test(static_cast<uint8_t>(text[done]))) ++done;
+  return done;
+}
+
+inline bool is_ascii(std::string_view text) {
+  return find_byte(text, [](auto byte) { return byte >= 0x80; }) == text.size();
+}
+
+inline bool is_digit(char c) { return static_cast<unsigned char>(c - '0') < 10; }
+inline bool is_letter(char c) { return static_cast<unsigned char>((c | 0x20) - 'a') < 26; }
+inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+inline bool is_space(char c) { return c == ' ' || c == '\t' || is_line_end(c); }
+
+}  // namespace filter

@@ -1,0 +1,202 @@
+#include "libfilter/base/unicode.hpp"
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "libfilter/base/bytes.hpp"
+
+namespace filter {
+namespace {
+
+struct Character {
+  int32_t code;  // negative for an invalid byte
+  size_t size;
+};
+
+// `text` must not be empty.
+Character first_character(std::string_view text) {
+  if (static_cast<signed char>(text[0]) >= 0) return {text[0], 1};
+  int32_t code = -1;
+  const auto size = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()),
+                                     static_cast<utf8proc_ssize_t>(text.size()), &code);
+  return size > 0 ? Character{code, static_cast<size_t>(size)} : Character{-1, 1};
+}
+
+bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
+size_t width_of(Character character) { return character.code < 0 ? 1 : utf8proc_charwidth(character.code); }
+
+template <bool upper>
+std::string_view change_case(std::string_view text, Arena& arena) {
+  // No mapping makes a character more than half as long again.
+  char* const start = arena.allocate(text.size() + text.size() / 2);
+  char* to = start;
+  for (size_t at = 0; at < text.size();) {
+    const char byte = text[at];
+    if (static_cast<signed char>(byte) >= 0) {
+      const bool changes = static_cast<unsigned char>(byte - (upper ? 'a' : 'A')) < 26;
+      *to++ = static_cast<char>(byte ^ (static_cast<int>(changes) << 5));
+      ++at;
+      continue;
+    }
+    const auto [code, size] = first_character(text.substr(at));
+    if (code < 0) {
+      *to++ = byte;
+    } else if (upper && code == U'ß') {
+      to = copy(to, "SS");
+    } else {
+      to = encode_character(to, upper ? utf8proc_toupper(code) : utf8proc_tolower(code));
+    }
+    at += size;
+  }
+  return {start, static_cast<size_t>(to - start)};
+}
+
+std::string normalised(std::string_view text, int options) {
+  uint8_t* result = nullptr;
+  const auto size =
+      utf8proc_map(reinterpret_cast<const uint8_t*>(text.data()), static_cast<utf8proc_ssize_t>(text.size()),
+                   &result, static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  const std::unique_ptr<uint8_t, decltype(&std::free)> owner(result, &std::free);
+  if (size == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
+  return size < 0 ? std::string(text)
+                  : std::string(reinterpret_cast<char*>(result), static_cast<size_t>(size));
+}
+
+// Ranges in which no character combines with another or has another normal form: Latin, most Greek and
+// Cyrillic, general punctuation, kana, CJK ideographs, Hangul syllables and emoji.
+bool is_inert(int32_t code) {
+  const auto within = [code](int32_t first, int32_t last) { return code >= first && code <= last; };
+  return code < 0x300 || within(0x388, 0x482) || within(0x2010, 0x20C0) || within(0x3041, 0x3096) ||
+         within(0x30A0, 0x9FFF) || within(0xAC00, 0xD7A3) || within(0x1F300, 0x1FAFF);
+}
+
+}  // namespace
+
+size_t count_characters(std::string_view text) {
+  size_t count = 0;
+  for (const char byte : text) count += is_continuation(byte) ? 0 : 1;
+  return count;
+}
+
+std::string_view first_characters(std::string_view text, size_t count) {
+  size_t size = 0;
+  for (; size < text.size(); ++size) {
+    if (!is_continuation(text[size]) && count-- == 0) break;
+  }
+  return text.substr(0, size);
+}
+
+char* encode_character(char* to, uint32_t code_point) {
+  return to + utf8proc_encode_char(static_cast<int32_t>(code_point), reinterpret_cast<uint8_t*>(to));
+}
+
+size_t valid_utf8_prefix(std::string_view text) {
+  size_t at = 0;
+  while ((at += find_byte(text.substr(at), [](auto byte) { return byte >= 0x80; })) < text.size()) {
+    const Character character = first_character(text.substr(at));
+    if (character.code < 0) break;
+    at += character.size;
+  }
+  return at;
+}
+
+std::string_view to_upper(std::string_view text, Arena& arena) { return change_case<true>(text, arena); }
+std::string_view to_lower(std::string_view text, Arena& arena) { return change_case<false>(text, arena); }
+
+std::string_view composed(std::string_view text, Arena& arena) {
+  // 0xCC is the first byte of U+0300, the first character that is not inert.
+  size_t at = find_byte(text, [](auto byte) { return byte >= 0xCC; });
+  while (at < text.size()) {
+    const Character character = first_character(text.substr(at));
+    if (!is_inert(character.code)) return arena.copy(normalised(text, 0));
+    at += character.size;
+  }
+  return text;
+}
+
+std::string folded(std::string_view name) {
+  if (!is_ascii(name)) return normalised(name, UTF8PROC_CASEFOLD);
+  std::string result(name);
+  for (char& c : result) c = is_letter(c) ? static_cast<char>(c | 0x20) : c;
+  return result;
+}
+
+size_t leading_space(std::string_view text) {
+  if (text.empty()) return 0;
+  if (is_space(text[0])) return 1;
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (lead != 0xC2 && (lead < 0xE1 || lead > 0xE3)) return 0;
+  const auto [code, size] = first_character(text);
+  return code > 0 && utf8proc_category(code) == UTF8PROC_CATEGORY_ZS ? size : 0;
+}
+
+std::string_view trim_slowly(std::string_view text) {
+  while (const size_t size = leading_space(text)) text.remove_prefix(size);
+  while (!text.empty()) {
+    size_t last = text.size() - 1;
+    while (last > 0 && text.size() - last < 3 && is_continuation(text[last])) --last;
+    if (leading_space(text.substr(last)) != text.size() - last) break;
+    text = text.substr(0, last);
+  }
+  return text;
+}
+
+size_t display_width(std::string_view text) {
+  size_t width = 0;
+  while (!text.empty()) {
+    const Character character = first_character(text);
+    width += width_of(character);
+    text.remove_prefix(character.size);
+  }
+  return width;
+}
+
+std::string_view first_columns(std::string_view text, size_t width) {
+  size_t size = 0;
+  while (size < text.size()) {
+    const Character character = first_character(text.substr(size));
+    if (width_of(character) > width) break;
+    width -= width_of(character);
+    size += character.size;
+  }
+  return text.substr(0, size);
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const auto [code, size] = first_character(text);
+    const bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    if (code == '\n' || code == '\r' || code == '\t') {
+      result += code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t";
+    } else if (code < 0x20 || code == 0x7F) {
+      result += fmt::format("\\x{:02x}", static_cast<uint8_t>(text[0]));
+    } else if ((code >= 0x80 && code < 0xA0) || reorders) {
+      result += fmt::format("\\u{:04x}", code);
+    } else {
+      result += text.substr(0, size);
+    }
+    text.remove_prefix(size);
+  }
+  return result;
+}
+
+std::string in_quotes(std::string_view text) {
+  const std::string_view shown = first_characters(text, 60);
+  return fmt::format("\"{}{}\"", printable(shown), shown.size() < text.size() ? "..." : "");
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.emplace_back(text.substr(0, end));
+  }
+  return parts;
+}
+
+}  // namespace filter

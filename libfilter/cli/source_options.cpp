@@ -1,0 +1,48 @@
+#include "libfilter/cli/source_options.hpp"
+
+namespace filter {
+
+std::vector<Option> text_source_options(bool lines) {
+  std::vector<Option> options = {
+      {"encoding", 0, "NAME", "such as cp1252 or utf-16 (default: UTF-8)"},
+      {"file-field", 0, "NAME", "add a field with each record's file name"},
+  };
+  if (lines) {
+    options.insert(options.begin(), {{"skip-lines", 0, "N", "leave out the first N lines"},
+                                     {"skip-last", 0, "N", "leave out the last N lines, such as totals"},
+                                     {"comment", 0, "TEXT", "leave out lines that start with it"}});
+  }
+  return options;
+}
+
+TextOptions read_text_options(const Arguments& arguments) {
+  return {.paths = arguments.operands(),
+          .encoding = arguments.text("encoding").value_or(""),
+          .file_field = arguments.text("file-field").value_or(""),
+          .skip_lines = arguments.number("skip-lines").value_or(0),
+          .skip_last = arguments.number("skip-last").value_or(0)};
+}
+
+std::vector<Option> reading_options(bool columns) {
+  std::vector<Option> options = {
+      {"decimal-mark", 0, "MARK", ". or , where the numbers leave it open"},
+      {"date-order", 0, "ORDER", "dmy or mdy, for dates like 03/04/2024"},
+      {"century-from", 0, "YEAR", "the earliest year that two digits can mean"},
+  };
+  if (columns)
+    options.insert(options.begin(), {"text", 0, "FIELDS", "never take these for numbers or dates"});
+  return options;
+}
+
+ReadingOptions read_reading_options(const Arguments& arguments) {
+  ReadingOptions options;
+  if (const auto mark = arguments.choice("decimal-mark", {".", ","}))
+    options.mark = *mark == 0 ? DecimalMark::point : DecimalMark::comma;
+  if (const auto order = arguments.choice("date-order", {"dmy", "mdy"}))
+    options.order = *order == 0 ? DateOrder::day_first : DateOrder::month_first;
+  options.century_from = static_cast<int16_t>(arguments.number("century-from", 1, 9900).value_or(0));
+  options.verbatim = arguments.fields("text");
+  return options;
+}
+
+}  // namespace filter

@@ -1,0 +1,211 @@
+#include "libfilter/driver/pass.hpp"
+
+#include <algorithm>
+
+namespace filter {
+namespace {
+
+// Runs `action`, and puts the stage's name on what it throws.
+template <typename Action>
+void in_name_of(const Stage& stage, Action action) {
+  try {
+    action();
+  } catch (const std::exception&) {
+    Error error = current_error();
+    if (error.stage.empty()) error.stage = stage.name;
+    throw Error(error);
+  }
+}
+
+}  // namespace
+
+// Each stage has two turnstiles: one for in_order(), one for wait().
+class Pass::StageTurn final : public Turn {
+ public:
+  // `last` says that no more batches of this ticket will come to this stage.
+  StageTurn(Pass& pass, size_t position, Ticket ticket, bool last)
+      : pass_(pass), position_(position), ticket_(ticket), last_(last) {}
+
+  void wait() override { pass_.turnstiles_.wait(2 * position_ + 1, ticket_); }
+
+  void in_order(const std::function<void()>& section) override {
+    pass_.turnstiles_.wait(2 * position_, ticket_);
+    section();
+    if (last_) pass_.turnstiles_.pass(2 * position_, ticket_);
+  }
+
+  void emit(Batch& batch) override {
+    pass_.forward(position_, batch, ticket_, false);
+    batch = {};
+  }
+
+  void satisfied() override { pass_.satisfy(position_, ticket_); }
+  void note(std::string_view text) override { filter::note(pass_.stage_at(position_).name, text); }
+
+  void leave() const {
+    if (!last_) return;
+    pass_.turnstiles_.pass(2 * position_, ticket_);
+    pass_.turnstiles_.pass(2 * position_ + 1, ticket_);
+  }
+
+ private:
+  Pass& pass_;
+  size_t position_;
+  Ticket ticket_;
+  bool last_;
+};
+
+Pass::Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs)
+    : source_(source),
+      filters_(filters),
+      sink_(sink),
+      customs_(std::move(customs)),
+      turnstiles_(2 * (filters.size() + 2)) {}
+
+size_t Pass::run(size_t threads) {
+  vacancies_ = threads - 1;
+  work();
+  {
+    const std::lock_guard lock(source_mutex_);
+    exhausted_ = true;
+  }
+  for (std::thread& helper : helpers_) helper.join();
+  const std::lock_guard lock(outcome_mutex_);
+  if (error_) throw Error(*error_);
+  return satisfied_;
+}
+
+bool Pass::abandon() { return satisfy(sink_position(), -1); }
+
+Progress Pass::progress() const {
+  Progress progress = source_.progress();
+  progress.records = records_;
+  return progress;
+}
+
+Stage& Pass::stage_at(size_t position) const {
+  if (position == 0) return source_;
+  return position == sink_position() ? static_cast<Stage&>(sink_) : *filters_[position - 1];
+}
+
+void Pass::work() {
+  Ticket ticket = 0;
+  try {
+    while (true) {
+      Source::Task task;
+      {
+        const std::lock_guard lock(source_mutex_);
+        ticket = next_ticket_++;
+        if (exhausted_ || turnstiles_.is_cancelled(ticket)) return;
+        // A source that has thrown is not asked again.
+        exhausted_ = true;
+        in_name_of(source_, [&] { task = source_.next(); });
+        if (!task) return;
+        exhausted_ = false;
+        if (ticket > 0) hire();
+      }
+      Batch batch;
+      call(0, batch, ticket, true, task);
+    }
+  } catch (const Cancelled&) {
+    return;
+  } catch (const std::exception&) {
+    stop_after(ticket, 0, current_error());
+  }
+}
+
+// One more thread for each task after the first, so that a small input starts none.
+void Pass::hire() {
+  if (vacancies_ == 0) return;
+  try {
+    helpers_.emplace_back([this] { work(); });
+    --vacancies_;
+  } catch (const std::system_error&) {
+    vacancies_ = 0;
+  }
+}
+
+void Pass::call(size_t position, Batch& batch, Ticket ticket, bool last, const Source::Task& task) {
+  StageTurn turn(*this, position, ticket, last);
+  in_name_of(stage_at(position), [&] { task(batch, turn); });
+  turn.leave();
+  if (position < sink_position()) forward(position, batch, ticket, last);
+}
+
+void Pass::forward(size_t position, Batch& batch, Ticket ticket, bool last) {
+  const std::optional<Error> fatal = sort_out_rejects(stage_at(position), batch);
+  if (position == 0) {
+    records_ += batch.rows.size();
+    live_ = batch.live;
+  }
+
+  // After a fatal error the turnstiles stay shut, so that no later batch gets through.
+  call(position + 1, batch, ticket, last && !fatal, [&](Batch& /*same*/, Turn& turn) {
+    if (position < filters_.size()) {
+      Baggage baggage = std::exchange(batch.baggage, {});
+      if (!batch.is_vacant()) filters_[position]->process(batch, turn);
+      batch.baggage = std::move(baggage);
+      return;
+    }
+    if (ticket == 0 || !batch.baggage.empty()) {
+      turn.wait();
+      customs_(batch.baggage);
+    }
+    sink_.write(batch, turn);
+    if (batch.rejects.empty()) return;
+    batch.baggage = {};
+    if (const std::optional<Error> refused = sort_out_rejects(sink_, batch)) throw Error(*refused);
+    turn.wait();
+    customs_(batch.baggage);
+  });
+
+  if (fatal || !last) {
+    // Once a later stage has all that it wants, a bad record further on is no concern of anyone.
+    const std::lock_guard lock(outcome_mutex_);
+    if (last_ticket_ <= ticket && satisfied_ > position) throw Cancelled();
+  }
+  if (fatal) throw Error(*fatal);
+}
+
+// Takes the bad records out of the selection. If they may not be skipped, it ends the batch before the first
+// of them, and returns that one's error.
+std::optional<Error> Pass::sort_out_rejects(Stage& stage, Batch& batch) {
+  std::vector<Reject> rejects = std::exchange(batch.rejects, {});
+  if (rejects.empty()) return std::nullopt;
+  for (Reject& reject : rejects) {
+    reject.error.stage = stage.name;
+    reject.skips = stage.skips.get();
+  }
+  if (!stage.skips) {
+    batch.rows.erase(std::ranges::lower_bound(batch.rows, rejects.front().row), batch.rows.end());
+    return rejects.front().error;
+  }
+  // A source's bad records never became rows.
+  if (&stage != &source_) {
+    std::erase_if(batch.rows,
+                  [&](uint32_t row) { return std::ranges::binary_search(rejects, row, {}, &Reject::row); });
+  }
+  std::ranges::move(rejects, std::back_inserter(batch.baggage.skipped));
+  return std::nullopt;
+}
+
+bool Pass::satisfy(size_t position, Ticket ticket) {
+  const auto insists = [](const auto& filter) { return filter->insists(); };
+  if (std::ranges::any_of(filters_.first(position - 1), insists)) return false;
+  stop_after(ticket, position, std::nullopt);
+  return true;
+}
+
+void Pass::stop_after(Ticket ticket, size_t position, std::optional<Error> error) {
+  {
+    const std::lock_guard lock(outcome_mutex_);
+    if (ticket > last_ticket_) return;
+    last_ticket_ = ticket;
+    satisfied_ = position;
+    error_ = std::move(error);
+  }
+  turnstiles_.cancel_after(ticket);
+  source_.interrupt();
+}
+
+}  // namespace filter

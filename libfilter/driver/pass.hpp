@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <thread>
+#include <vector>
+
+#include "libfilter/driver/stage.hpp"
+#include "libfilter/driver/turnstiles.hpp"
+
+namespace filter {
+
+// The one loop: it empties a source through some filters into a sink. Each task of the source gets a ticket,
+// and one thread carries it all the way, so that its bytes stay in that core's cache.
+//
+// If a ticket fails, the earlier ones still reach the sink and the later ones never do. The error is thus
+// the first in record order, whatever the threads did.
+class Pass {
+ public:
+  // Called in the sink's turn with each batch's baggage, before the sink sees it.
+  using Customs = std::function<void(Baggage&)>;
+
+  Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs);
+
+  // Returns how many of the stages after the source are done with: 0, unless one was satisfied.
+  size_t run(size_t threads);
+
+  // Ends the pass as if the sink were satisfied. Called from another thread; returns whether it could.
+  bool abandon();
+
+  // Of the source. Called from another thread.
+  Progress progress() const;
+  bool is_live() const { return live_; }
+
+ private:
+  using Ticket = Turnstiles::Ticket;
+  class StageTurn;
+
+  // Positions count from the source, 0, to the sink.
+  size_t sink_position() const { return filters_.size() + 1; }
+  Stage& stage_at(size_t position) const;
+
+  void work();
+  void hire();
+  void call(size_t position, Batch& batch, Ticket ticket, bool last, const Source::Task& task);
+  void forward(size_t position, Batch& batch, Ticket ticket, bool last);
+  std::optional<Error> sort_out_rejects(Stage& stage, Batch& batch);
+  bool satisfy(size_t position, Ticket ticket);
+  void stop_after(Ticket ticket, size_t position, std::optional<Error> error);
+
+  Source& source_;
+  std::span<const std::unique_ptr<Filter>> filters_;
+  Sink& sink_;
+  Customs customs_;
+  Turnstiles turnstiles_;
+  std::atomic<uint64_t> records_ = 0;
+  std::atomic<bool> live_ = false;
+
+  std::mutex source_mutex_;  // guards the four below
+  Ticket next_ticket_ = 0;
+  bool exhausted_ = false;
+  size_t vacancies_ = 0;
+  std::vector<std::thread> helpers_;
+
+  std::mutex outcome_mutex_;  // guards the three below
+  Ticket last_ticket_ = INT64_MAX;
+  size_t satisfied_ = 0;
+  std::optional<Error> error_;
+};
+
+}  // namespace filter

@@ -1,0 +1,135 @@
+#include "libfilter/driver/run.hpp"
+
+#include <poll.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <future>
+
+#include "libfilter/base/unicode.hpp"
+#include "libfilter/driver/pass.hpp"
+#include "libfilter/driver/skips.hpp"
+
+namespace filter {
+namespace {
+
+// Waits on the calling thread for a pass to end, minding the sink's reader and the progress meanwhile.
+size_t watch(Pass& pass, size_t threads, int pipe, const decltype(RunOptions::show_progress)& show_progress) {
+  const Alarm done;
+  std::future<size_t> outcome = std::async(std::launch::async, [&] {
+    const std::unique_ptr<const Alarm, void (*)(const Alarm*)> on_exit(
+        &done, [](const Alarm* alarm) { alarm->raise(); });
+    return pass.run(threads);
+  });
+
+  // With no events asked for, poll() reports only that the reader has gone.
+  std::array<pollfd, 2> watched = {{{done.descriptor(), POLLIN, 0}, {pipe, 0, 0}}};
+  bool shown = false;
+  for (int timeout = show_progress ? 1000 : -1; watched[0].revents == 0;) {
+    if (poll(watched.data(), watched.size(), timeout) == 0) {
+      // The records of a live input are probably being printed where the progress would be.
+      if (shown || !pass.is_live())
+        show_progress(pass.is_live() ? std::nullopt : std::optional(pass.progress()));
+      shown = !pass.is_live();
+      timeout = 200;
+    } else if (watched[1].revents != 0) {
+      pass.abandon();
+      watched[1].fd = -1;
+    }
+  }
+  if (shown) show_progress(std::nullopt);
+  return outcome.get();
+}
+
+// The skip allowances of a run.
+class Allowances {
+ public:
+  explicit Allowances(const Stages& stages) {
+    stages.for_each([&](const Stage& stage) {
+      if (stage.skips && std::ranges::find(all_, stage.skips.get()) == all_.end())
+        all_.push_back(stage.skips.get());
+    });
+  }
+
+  void settle(Baggage& baggage) {
+    if (!std::exchange(begun_, true)) {
+      for (Skips* skips : all_) skips->begin(baggage.reject_files);
+    }
+    std::ranges::stable_sort(baggage.skipped, {},
+                             [](const Reject& reject) { return reject.error.place.line; });
+    for (const Reject& reject : baggage.skipped) reject.skips->take(reject);
+    baggage.skipped.clear();
+    for (Skips* skips : all_) skips->flush();
+  }
+
+  void report() const {
+    for (const Skips* skips : all_) skips->report();
+  }
+
+ private:
+  std::vector<Skips*> all_;
+  bool begun_ = false;
+};
+
+}  // namespace
+
+size_t default_threads() {
+  const char* const setting = std::getenv("SLUICE_THREADS");
+  if (setting == nullptr || *setting == '\0') {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0
+               ? CPU_COUNT(&cores)
+               : std::max(1U, std::thread::hardware_concurrency());
+  }
+  const std::string_view text = setting;
+  size_t threads = 0;
+  if (std::from_chars(text.begin(), text.end(), threads).ptr != text.end() || threads == 0 ||
+      threads > 1024) {
+    fail_usage("SLUICE_THREADS must be a whole number from 1 to 1024, not {}", in_quotes(text));
+  }
+  return threads;
+}
+
+void run(const Stages& stages, const RunOptions& options) {
+  Allowances allowances(stages);
+  std::span<const std::unique_ptr<Filter>> rest = stages.filters;
+  const Stage* at_work = stages.source.get();
+  bool wanted = true;
+
+  const auto empty_source = [&](Source& source, const decltype(RunOptions::show_progress)& show_progress) {
+    Pass pass(source, rest, *stages.sink, [&](Baggage& baggage) { allowances.settle(baggage); });
+    const size_t done = watch(pass, options.threads, stages.sink->watched_pipe(), show_progress);
+    wanted = done <= rest.size();
+    rest = rest.subspan(std::min(done, rest.size()));
+  };
+
+  try {
+    empty_source(*stages.source, options.show_progress);
+    // What a filter has held back goes through the later ones in a pass of its own.
+    while (wanted && !rest.empty()) {
+      Filter& filter = *rest.front();
+      at_work = &filter;
+      rest = rest.subspan(1);
+      if (const std::unique_ptr<Source> held = filter.finish()) {
+        held->name = filter.name;
+        held->skips = filter.skips;
+        empty_source(*held, nullptr);
+      }
+    }
+    at_work = stages.sink.get();
+    Baggage none;
+    allowances.settle(none);
+    stages.sink->commit();
+    allowances.report();
+  } catch (const std::exception&) {
+    Error error = current_error();
+    if (error.stage.empty()) error.stage = at_work->name;
+    stages.sink->abort(error);
+    throw Error(error);
+  }
+}
+
+}  // namespace filter

@@ -1,0 +1,63 @@
+#include "libfilter/driver/skips.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "libfilter/base/unicode.hpp"
+
+namespace filter {
+
+void Skips::begin(std::vector<std::string>& begun) {
+  if (path_.empty()) return;
+  std::error_code error;
+  const std::string identity = std::filesystem::weakly_canonical(std::filesystem::absolute(path_), error);
+  const bool first = std::ranges::find(begun, identity) == begun.end();
+  file_ = Descriptor(
+      open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | (first ? O_TRUNC : 0), 0666));
+  if (!file_) fail_errno("cannot write", path_);
+  if (first) begun.push_back(identity);
+}
+
+void Skips::take(const Reject& reject) {
+  const Error& error = reject.error;
+  if (count_ == limit_) {
+    flush();
+    Error fatal(
+        error.kind,
+        fmt::format("{} (that is one more bad record than --skip-limit {} allows)", error.what(), limit_),
+        error.place);
+    fatal.stage = error.stage;
+    throw Error(fatal);
+  }
+  if (count_++ == 0) first_ = Error(error.kind, error.what(), error.place).describe();
+  if (!file_) return;
+
+  Arena arena;
+  JsonBuilder line(true, arena);
+  line.add("stage", Value::of_text(error.stage));
+  line.add("class", Value::of_text(name_of(error.kind)));
+  line.add("file", error.place.file.empty() ? Value::null()
+                                            : Value::of_text(arena.copy(printable(error.place.file))));
+  line.add("line",
+           error.place.line == 0 ? Value::null() : Value::of_integer(static_cast<int64_t>(error.place.line)));
+  line.add("message", Value::of_text(error.what()));
+  line.add("record", Value::of_text(reject.record, Kind::nested));
+  pending_ += line.finish().chars();
+  pending_ += '\n';
+}
+
+void Skips::flush() {
+  write_all(file_.get(), pending_, path_);
+  pending_.clear();
+}
+
+void Skips::report() const {
+  if (count_ == 0) return;
+  const std::string where =
+      file_ ? fmt::format(", saved in {}", printable(path_)) : fmt::format("; the first was {}", first_);
+  note(stage_, fmt::format("skipped {} bad record{}{}", count_, count_ == 1 ? "" : "s", where));
+}
+
+}  // namespace filter

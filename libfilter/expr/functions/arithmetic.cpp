@@ -1,0 +1,130 @@
+#include "libfilter/expr/functions/arithmetic.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "libfilter/expr/function.hpp"
+
+namespace filter {
+namespace {
+
+Value zero_divisor() { return Value::fault("cannot be divided by").blaming(1); }
+
+bool is_zero(Value number) { return number.is(Kind::decimal) ? number.units() == 0 : number.real() == 0; }
+
+Value negate(Value number, Arena& arena) {
+  if (!number.is_exact()) return Value::of_real(-number.real());
+  return Value::of_decimal({-number.decimal().units, number.scale()}, arena);
+}
+
+template <bool remainder>
+Value divide_whole_numbers(Value a, Value b, Arena& arena) {
+  if (is_zero(b)) return zero_divisor();
+  if (a.is_exact() && b.is_exact()) {
+    if (const auto exact = divide_whole(a.decimal(), b.decimal()))
+      return Value::of_decimal(remainder ? exact->remainder : exact->quotient, arena);
+  }
+  if (!remainder) return Value::of_real(std::floor(a.real() / b.real()));
+  const double rest = std::fmod(a.real(), b.real());
+  return Value::of_real(rest != 0 && (rest < 0) != (b.real() < 0) ? rest + b.real() : rest);
+}
+
+template <Value (*operation)(Value, Value, Arena&)>
+void binary(const Call& call) {
+  const Values left = call.arguments[0];
+  const Values right = call.arguments[1];
+  for (size_t i = 0; i < call.out.size(); ++i) {
+    const Value a = left[i];
+    const Value b = right[i];
+    if (a.is_number() && b.is_number()) [[likely]] {
+      call.out[i] = operation(a, b, call.scope.arena);
+    } else {
+      call.out[i] = a.is(Kind::fault) ? a : b.is(Kind::fault) ? b : Value::null();
+    }
+  }
+}
+
+Value negated(const Arguments& given) { return negate(given[0], given.arena); }
+Value absolute(const Arguments& given) { return given[0].real() < 0 ? negated(given) : given[0]; }
+
+template <Rounding how>
+Value rounded(const Arguments& given) {
+  return round_number(given[0], given.integer(1), how, given.arena);
+}
+
+Value square_root(const Arguments& given) { return Value::of_real(std::sqrt(given[0].real())); }
+Value power(const Arguments& given) { return Value::of_real(std::pow(given[0].real(), given[1].real())); }
+Value exponential(const Arguments& given) { return Value::of_real(std::exp(given[0].real())); }
+
+Value logarithm(const Arguments& given) {
+  const double x = given[0].real();
+  if (given.size() == 1) return Value::of_real(std::log(x));
+  // Dividing would make log(1000, 10) fall just short of 3.
+  const double base = given[1].real();
+  if (base <= 0 || base == 1) return Value::fault("is no base for a logarithm").blaming(1);
+  return Value::of_real(base == 10 ? std::log10(x) : std::log2(x) / std::log2(base));
+}
+
+constexpr std::array functions = {
+    Function{"+", "nn", binary<add_numbers>},
+    Function{"-", "nn", binary<subtract_numbers>},
+    Function{"*", "nn", binary<multiply_numbers>},
+    Function{"/", "nn", binary<divide_numbers>},
+    Function{"//", "nn", binary<divide_whole_numbers<false>>},
+    Function{"%", "nn", binary<divide_whole_numbers<true>>},
+    Function{"negate", "n", each<negated>},
+    Function{"abs", "n", each<absolute>},
+    Function{"round", "n|i", each<rounded<Rounding::half_away>>},
+    Function{"floor", "n|i", each<rounded<Rounding::down>>},
+    Function{"ceil", "n|i", each<rounded<Rounding::up>>},
+    Function{"int", "n", each<rounded<Rounding::toward_zero>>},
+    Function{"sqrt", "n", each<square_root>},
+    Function{"pow", "nn", each<power>},
+    Function{"exp", "n", each<exponential>},
+    Function{"log", "n|n", each<logarithm>},
+};
+
+}  // namespace
+
+std::span<const Function> arithmetic_functions() { return functions; }
+
+Value add_slowly(Value a, Value b, Arena& arena) {
+  if (a.is_exact() && b.is_exact()) {
+    if (const auto exact = add(a.decimal(), b.decimal())) return Value::of_decimal(*exact, arena);
+  }
+  return Value::of_real(a.real() + b.real());
+}
+
+Value subtract_numbers(Value a, Value b, Arena& arena) { return add_numbers(a, negate(b, arena), arena); }
+
+Value multiply_numbers(Value a, Value b, Arena& arena) {
+  int64_t product = 0;
+  if (a.is(Kind::decimal) && b.is(Kind::decimal) && a.scale() + b.scale() <= Decimal::most_digits &&
+      !__builtin_mul_overflow(a.units(), b.units(), &product)) {
+    return Value::of_integer(product, a.scale() + b.scale());
+  }
+  if (a.is_exact() && b.is_exact()) {
+    if (const auto exact = multiply(a.decimal(), b.decimal())) return Value::of_decimal(*exact, arena);
+  }
+  return Value::of_real(a.real() * b.real());
+}
+
+Value divide_numbers(Value a, Value b, Arena& /*arena*/) {
+  if (is_zero(b)) return zero_divisor();
+  return Value::of_real(a.is_exact() && b.is_exact() ? divide(a.decimal(), b.decimal())
+                                                     : a.real() / b.real());
+}
+
+Value round_number(Value number, int64_t places, Rounding how, Arena& arena) {
+  Value exact = number.is_exact() ? number : as_number(Value::of_text(text_of(number, arena)), arena);
+  if (!exact.is_exact()) {
+    // Too large to have decimals, or so small that only its sign matters.
+    if (std::abs(number.real()) >= 1 || places > 20) return number;
+    exact = Value::of_integer(number.real() < 0 ? -1 : 1, Decimal::most_digits);
+  }
+  const auto result = round(exact.decimal(), static_cast<int>(std::clamp<int64_t>(places, -100, 100)), how);
+  return result ? Value::of_decimal(*result, arena) : Value::fault("would be rounded to over 38 digits");
+}
+
+}  // namespace filter

@@ -1,0 +1,129 @@
+// Lists and objects.
+
+#include <array>
+
+#include "libfilter/expr/function.hpp"
+#include "libfilter/record/json_tokens.hpp"
+
+namespace filter {
+namespace {
+
+Value not_nested(Value value) {
+  const std::string_view text = value.is_textual() ? trim(value.chars()) : "";
+  return text.starts_with('{') || text.starts_with('[')
+             ? Value::fault("is text; parse_json(x) reads JSON out of it")
+             : Value::fault("is not a list or an object");
+}
+
+Value element(Value list, Value position, Arena& arena) {
+  const Value number = as_number(position, arena);
+  if (!number.is(Kind::decimal) || number.scale() != 0)
+    return Value::fault("is not a position in a list").blaming(1);
+  int64_t wanted = number.units();
+  if (wanted < 0) {
+    for (JsonItems items(list, arena); items.next();) ++wanted;
+  }
+  for (JsonItems items(list, arena); wanted >= 0 && items.next();) {
+    if (wanted-- == 0) return items.value();
+  }
+  return Value::null();
+}
+
+// As with fields, a key that differs only in case will do if it is the only one.
+Value member(Value object, std::string_view key, Arena& arena) {
+  Value exact = Value::null();
+  Value similar = Value::null();
+  bool found = false;
+  size_t similar_count = 0;
+  for (JsonItems items(object, arena); items.next();) {
+    const std::string_view name = items.key();
+    if (name == key) {
+      exact = items.value();
+      found = true;
+    } else if (!found && name.size() == key.size() && folded(name) == folded(key)) {
+      similar = items.value();
+      ++similar_count;
+    }
+  }
+  return found || similar_count != 1 ? exact : similar;
+}
+
+Value look_up(const Arguments& given) {
+  if (!given[0].is(Kind::nested)) return not_nested(given[0]);
+  if (given.text(0).starts_with('[')) return element(given[0], given[1], given.arena);
+  return member(given[0], text_of(given[1], given.arena), given.arena);
+}
+
+Value make_list(const Arguments& given) {
+  JsonBuilder list(false, given.arena);
+  for (const Value value : given.values) list.add(value);
+  return list.finish();
+}
+
+Value make_object(const Arguments& given) {
+  JsonBuilder object(true, given.arena);
+  for (size_t i = 0; i < given.size(); i += 2) object.add(given.text(i), given[i + 1]);
+  return object.finish();
+}
+
+// An empty separator splits into characters.
+Value split_text(const Arguments& given) {
+  const std::string_view separator = given.text(1);
+  JsonBuilder list(false, given.arena);
+  std::string_view rest = given.text(0);
+  for (bool more = !rest.empty(); more;) {
+    const size_t end = separator.empty() ? first_characters(rest, 1).size() : rest.find(separator);
+    list.add(Value::of_text(rest.substr(0, end)));
+    more = end < rest.size();
+    if (more) rest.remove_prefix(end + separator.size());
+  }
+  return list.finish();
+}
+
+Value join(const Arguments& given) {
+  if (!given[0].is(Kind::nested)) return not_nested(given[0]);
+  std::string text;
+  bool first = true;
+  for (JsonItems items(given[0], given.arena); items.next();) {
+    if (items.value().is(Kind::null)) continue;
+    if (!std::exchange(first, false)) text += given.size() > 1 ? given.text(1) : ",";
+    text += text_of(items.value(), given.arena);
+  }
+  return Value::of_text(given.arena.copy(text));
+}
+
+Value keys(const Arguments& given) {
+  if (!given[0].is(Kind::nested)) return not_nested(given[0]);
+  if (!given.text(0).starts_with('{')) return Value::fault("is not an object");
+  JsonBuilder list(false, given.arena);
+  for (JsonItems items(given[0], given.arena); items.next();) list.add(Value::of_text(items.key()));
+  return list.finish();
+}
+
+Value parse_json(const Arguments& given) {
+  const std::string_view text = trim(given.text(0));
+  return is_json(text) ? value_of_json(text, {Content::string}, given.arena) : Value::fault("is not JSON");
+}
+
+Value to_json(const Arguments& given) {
+  std::string text;
+  append_json(text, given[0], given.arena);
+  return Value::of_text(given.arena.copy(text));
+}
+
+constexpr std::array functions = {
+    Function{"[]", "aa", each<look_up>},
+    Function{"[list]", "|a*", each<make_list, true>},
+    Function{"{object}", "|a*", each<make_object, true>},
+    Function{"split", "tt", each<split_text>},
+    Function{"join", "a|t", each<join>},
+    Function{"keys", "a", each<keys>},
+    Function{"parse_json", "t", each<parse_json>},
+    Function{"to_json", "a", each<to_json, true>},
+};
+
+}  // namespace
+
+std::span<const Function> nested_functions() { return functions; }
+
+}  // namespace filter

@@ -1,0 +1,147 @@
+#include <nettle/sha2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "libfilter/base/limits.hpp"
+#include "libfilter/expr/function.hpp"
+#include "libfilter/expr/functions/format.hpp"
+#include "libfilter/record/compare.hpp"
+
+namespace filter {
+namespace {
+
+Value count_of(size_t count) { return Value::of_integer(static_cast<int64_t>(count)); }
+
+Value too_long() { return Value::fault("would make text of over 256 MiB, the limit for a record"); }
+
+// Searching goes by what is seen, so an accent matches however it is encoded.
+std::string_view searchable(const Arguments& given, size_t i) {
+  return composed(text_of(given[i], given.arena), given.arena);
+}
+
+Value length(const Arguments& given) {
+  if (!given[0].is(Kind::nested)) return count_of(count_characters(searchable(given, 0)));
+  size_t count = 0;
+  for (JsonItems items(given[0], given.arena); items.next();) ++count;
+  return count_of(count);
+}
+
+Value lower(const Arguments& given) { return Value::of_text(to_lower(given.text(0), given.arena)); }
+Value upper(const Arguments& given) { return Value::of_text(to_upper(given.text(0), given.arena)); }
+Value trimmed(const Arguments& given) { return Value::of_text(trim(given.text(0))); }
+
+Value substring(const Arguments& given) {
+  std::string_view text = searchable(given, 0);
+  int64_t from = given.integer(1);
+  if (from < 0) from = std::max<int64_t>(0, from + static_cast<int64_t>(count_characters(text)));
+  if (given.integer(2) < 0) return Value::fault("is no length").blaming(2);
+  text.remove_prefix(first_characters(text, static_cast<size_t>(from)).size());
+  return Value::of_text(given.size() > 2 ? first_characters(text, static_cast<size_t>(given.integer(2)))
+                                         : text);
+}
+
+Value replace(const Arguments& given) {
+  std::string_view rest = searchable(given, 0);
+  const std::string_view old = searchable(given, 1);
+  size_t at = old.empty() ? std::string_view::npos : rest.find(old);
+  if (at == std::string_view::npos) return given[0];
+  std::string result;
+  for (; at != std::string_view::npos; at = rest.find(old)) {
+    result.append(rest.substr(0, at)).append(given.text(2));
+    rest.remove_prefix(at + old.size());
+    if (result.size() > limits::record_bytes) return too_long();
+  }
+  return Value::of_text(given.arena.copy(result.append(rest)));
+}
+
+Value contains(const Arguments& given) {
+  if (!given[0].is(Kind::nested) || !given.text(0).starts_with('[')) {
+    return Value::of_boolean(searchable(given, 0).find(searchable(given, 1)) != std::string_view::npos);
+  }
+  for (JsonItems items(given[0], given.arena); items.next();) {
+    if (is_true(equal(items.value(), given[1], given.arena))) return Value::of_boolean(true);
+  }
+  return Value::of_boolean(false);
+}
+
+Value starts_with(const Arguments& given) {
+  return Value::of_boolean(searchable(given, 0).starts_with(searchable(given, 1)));
+}
+Value ends_with(const Arguments& given) {
+  return Value::of_boolean(searchable(given, 0).ends_with(searchable(given, 1)));
+}
+
+Value index_of(const Arguments& given) {
+  const std::string_view text = searchable(given, 0);
+  const size_t at = text.find(searchable(given, 1));
+  return at == std::string_view::npos ? Value::of_integer(-1)
+                                      : count_of(count_characters(text.substr(0, at)));
+}
+
+// Text that is long enough already is never cut.
+template <bool left>
+Value pad(const Arguments& given) {
+  const std::string_view filler = given.size() > 2 ? given.text(2) : " ";
+  const size_t filler_length = count_characters(filler);
+  const int64_t missing =
+      std::max<int64_t>(given.integer(1), 0) - static_cast<int64_t>(count_characters(searchable(given, 0)));
+  if (missing <= 0 || filler_length == 0) return given[0];
+  if (static_cast<size_t>(missing) > limits::record_bytes / 4) return too_long().blaming(1);
+  std::string fill;
+  for (size_t i = 0; i < missing / filler_length; ++i) fill += filler;
+  fill += first_characters(filler, missing % filler_length);
+  return Value::of_text(given.arena.copy(left ? fill.append(given.text(0)) : fill.insert(0, given.text(0))));
+}
+
+// Nulls are passed over, but a cell of spaces is still those spaces.
+Value concatenate(const Arguments& given) {
+  const auto part = [&](Value value) {
+    return as_typed(value, given.arena).is(Kind::null) ? "" : text_of(value, given.arena);
+  };
+  const std::span<std::string_view> parts = given.arena.array<std::string_view>(given.size());
+  size_t size = 0;
+  for (size_t i = 0; i < parts.size(); ++i)
+    size += (parts[i] = given[i].is(Kind::text) ? given.text(i) : part(given[i])).size();
+  if (size > limits::record_bytes) return too_long();
+  char* const start = given.arena.allocate(size);
+  char* to = start;
+  for (const std::string_view text : parts) to = copy(to, text);
+  return Value::of_text({start, size});
+}
+
+Value sha256(const Arguments& given) {
+  sha256_ctx context;
+  std::array<uint8_t, SHA256_DIGEST_SIZE> digest;
+  sha256_init(&context);
+  sha256_update(&context, given.text(0).size(), reinterpret_cast<const uint8_t*>(given.text(0).data()));
+  sha256_digest(&context, digest.size(), digest.data());
+  char* const hex = given.arena.allocate(2 * digest.size());
+  for (size_t i = 0; i < 2 * digest.size(); ++i)
+    hex[i] = "0123456789abcdef"[i % 2 == 0 ? digest[i / 2] >> 4 : digest[i / 2] & 0xF];
+  return Value::of_text({hex, 2 * digest.size()});
+}
+
+constexpr std::array functions = {
+    Function{"len", "a", each<length>},
+    Function{"lower", "t", each<lower>},
+    Function{"upper", "t", each<upper>},
+    Function{"trim", "t", each<trimmed>},
+    Function{"substr", "ti|i", each<substring>},
+    Function{"replace", "ttt", each<replace>},
+    Function{"contains", "aa", each<contains>},
+    Function{"starts_with", "tt", each<starts_with>},
+    Function{"ends_with", "tt", each<ends_with>},
+    Function{"index_of", "tt", each<index_of>},
+    Function{"lpad", "ti|t", each<pad<true>>},
+    Function{"rpad", "ti|t", each<pad<false>>},
+    Function{"concat", "a*", each<concatenate, true>},
+    Function{"format", "t|a*", each<format_values>},
+    Function{"sha256", "t", each<sha256>},
+};
+
+}  // namespace
+
+std::span<const Function> text_functions() { return functions; }
+
+}  // namespace filter

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "libfilter/formats/open_sink.hpp"
+
+namespace filter {
+
+// Everything about a file's bytes but where they go: the format, the lines around it, and the compression.
+// The result of each call is a whole member of the archive, if it is one.
+class Document {
+ public:
+  // `choose` is called once, with the dress of the first batch.
+  Document(SinkOptions options, std::function<std::unique_ptr<Encoder>(Dress)> choose)
+      : options_(std::move(options)), choose_(std::move(choose)) {}
+
+  Encoder& encoder(Dress dress);
+
+  // Learns the fields from the first batch, and gives later ones the same. Batches must come in order.
+  void admit(Batch& batch);
+
+  void begin(Bytes& out);
+  // Any number of threads at once.
+  void encode(Batch& batch, bool first, Bytes& out) const { encoder_->encode(batch, first, out); }
+  void end(uint64_t records, Bytes& out);
+
+  // Compresses `text`, if the file is to be.
+  Bytes pack(Bytes text) const;
+  bool is_compressed() const { return options_.compression != Compression::none; }
+
+ private:
+  SinkOptions options_;
+  std::function<std::unique_ptr<Encoder>(Dress)> choose_;
+  std::unique_ptr<Encoder> encoder_;
+  std::optional<std::vector<std::string>> fields_;
+};
+
+}  // namespace filter

@@ -1,0 +1,211 @@
+#include "libfilter/formats/json/block_parser.hpp"
+
+#include "libfilter/base/lines.hpp"
+#include "libfilter/base/unicode.hpp"
+#include "libfilter/formats/json/splitter.hpp"
+#include "libfilter/formats/simd/kernels.hpp"
+#include "libfilter/record/builder.hpp"
+#include "libfilter/record/json_tokens.hpp"
+
+namespace filter {
+namespace {
+
+// Kept from block to block for the sake of its memory.
+struct Workspace {
+  JsonIndexer tokens;
+  RecordIndexer records;
+  Arena arena;
+};
+
+class BlockParser {
+ public:
+  BlockParser(const Block& block, Style strings, Batch& batch, const std::function<void()>& flush,
+              Workspace& workspace)
+      : block_(block),
+        text_(block.text),
+        strings_(strings),
+        batch_(batch),
+        flush_(flush),
+        work_(workspace),
+        marks_(Buffer::allocate((text_.size() + 65) * sizeof(uint32_t))) {
+    auto* const marks = reinterpret_cast<uint32_t*>(marks_->data());
+    marks[kernels().find_json_marks(text_.data(), text_.size(), marks)] = UINT32_MAX;
+    place_.mark = marks;
+  }
+
+  // After a bad record, the rest is taken in small pieces, so that the good ones around it are kept.
+  void parse_elements(std::string_view text) {
+    for (text.remove_prefix(take_records(text, true)); !text.empty();) {
+      const std::string_view element = text.substr(0, json_item_size(text));
+      if (!take_one(element)) reject(element);
+      text.remove_prefix(std::min(element.size() + 1, text.size()));
+    }
+  }
+
+  void parse_sequence() {
+    size_t tried = 0;
+    for (size_t at = take_records(text_, false); at < text_.size();) {
+      size_t end = next_line(text_, at);
+      at += take_records(text_.substr(at, end - at), false);
+      if (at == end) continue;
+
+      const std::string_view line = trim(text_.substr(at, end - at));
+      const bool goes_on = (line.starts_with('{') || line.starts_with('[')) && !line.ends_with('}');
+      if (goes_on && end > tried) {
+        // It may be spread over several lines. If the next is a record of its own, though, this one is cut
+        // short.
+        tried = next_json_record(text_, end);
+        const Failure on_its_line = failure_;
+        if (const size_t taken = take_records(text_.substr(at, tried - at), false); taken > 0) {
+          at += taken;
+          tried = at;
+          continue;
+        }
+        const bool cut_short = text_.substr(end, 1) == "{";
+        if (cut_short) failure_ = on_its_line;
+        if (!cut_short) end = tried;
+      }
+      reject(text_.substr(at, end - at));
+      at = end;
+    }
+  }
+
+  size_t finish() {
+    finish_batch();
+    advance(place_, text_.size());
+    return place_.line;
+  }
+
+ private:
+  // How far the marks have been followed.
+  struct Position {
+    const uint32_t* mark = nullptr;
+    size_t line = 0;
+  };
+
+  struct Failure {
+    const char* problem = "";
+    const char* where = nullptr;  // null if unknown
+  };
+
+  // Counts the lines up to `end`. Returns the position of a bad escape on the way, or 0.
+  size_t advance(Position& position, size_t end) const {
+    size_t bad = 0;
+    for (; *position.mark < end; ++position.mark) {
+      const std::string_view rest(text_.data() + *position.mark, text_.end());
+      if (is_line_end(rest[0])) {
+        position.line += rest.starts_with("\r\n") ? 0 : 1;
+      } else if (bad == 0 && !is_json_escape(rest)) {
+        bad = *position.mark;
+      }
+    }
+    return bad;
+  }
+
+  // Returns the size of the prefix whose records were good.
+  size_t take_records(std::string_view text, bool commas) {
+    JsonIndexer::Tokens tokens = work_.tokens.index(text);
+    failure_ = {tokens.problem, nullptr};
+    if (tokens.problem != nullptr) return 0;
+    while (tokens.at != tokens.end) {
+      const uint32_t start = *tokens.at;
+      if (!take_record(tokens, commas)) {
+        work_.records.drop_record();
+        return start;
+      }
+      if (work_.records.is_sparse()) {
+        finish_batch();
+        flush_();
+      }
+    }
+    return text.size();
+  }
+
+  bool take_one(std::string_view element) {
+    failure_ = {"a value is missing", nullptr};
+    return !trim(element).empty() && take_records(element, true) == element.size();
+  }
+
+  bool take_record(JsonIndexer::Tokens& tokens, bool commas) {
+    const auto offset = static_cast<uint32_t>(tokens.text - text_.data());
+    const uint32_t start = *tokens.at;
+    RecordIndexer& records = work_.records;
+    bool good = false;
+    if (tokens.peek() == '{') {
+      good = tokens.read_object(1, [&](std::string_view key, uint32_t begin, uint32_t end) {
+        if (!records.add_expected(key, offset + begin, offset + end))
+          records.add(unescape_json(key, work_.arena), offset + begin, offset + end);
+      });
+    } else if (tokens.skip_value()) {
+      good = true;
+      records.add("value", offset + start, offset + tokens.previous_end());
+    }
+    if (good && commas && tokens.at != tokens.end) {
+      good = tokens.expect(',', "a comma is missing") &&
+             (tokens.at != tokens.end || tokens.refuse("a value is missing after the comma"));
+    }
+    if (!good) {
+      failure_ = {tokens.problem, tokens.text + *tokens.at};
+      return false;
+    }
+
+    advance(place_, offset + start);
+    Position after = place_;
+    if (const size_t bad = advance(after, offset + *tokens.at); bad != 0) {
+      failure_ = {"JSON has no such escape; a backslash is written \\\\", text_.data() + bad - 1};
+      return false;
+    }
+    records.end_record(place_.line);
+    place_ = after;
+    return true;
+  }
+
+  void reject(std::string_view text) {
+    while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+    const bool placed = failure_.where > text.begin() && failure_.where < text.end();
+    const std::string_view shown = placed ? std::string_view(failure_.where, text.end()) : text;
+    advance(place_, static_cast<size_t>(shown.begin() - text_.begin()));
+    const std::string message =
+        !is_valid_utf8(text)
+            ? describe_bad_encoding(text)
+            : fmt::format("invalid JSON {} {}: {}; mend it, or set such records aside with --rejects FILE",
+                          placed ? "at" : "in", in_quotes(shown), failure_.problem);
+    reject_text(batch_, work_.records.records(), place_.line, text, message);
+  }
+
+  void finish_batch() {
+    work_.records.finish(batch_, {.data = text_.data(), .encoding = Encoding::json, .style = strings_}, 0);
+    work_.arena.clear();
+    batch_.buffers.push_back(block_.buffer);
+    batch_.fields_known = false;
+    batch_.dress = Dress::jsonl;
+  }
+
+  const Block& block_;
+  std::string_view text_;
+  Style strings_;
+  Batch& batch_;
+  const std::function<void()>& flush_;
+  Workspace& work_;
+  BufferPtr marks_;
+  Position place_;
+  Failure failure_;
+};
+
+}  // namespace
+
+size_t parse_json_block(const Block& block, bool elements, Style strings, Batch& batch,
+                        const std::function<void()>& flush) {
+  // Taken out for the call, so that an exception cannot leave half a block in it.
+  thread_local std::unique_ptr<Workspace> kept;
+  std::unique_ptr<Workspace> workspace = kept ? std::move(kept) : std::make_unique<Workspace>();
+  BlockParser parser(block, strings, batch, flush, *workspace);
+  if (!elements) parser.parse_sequence();
+  for (const std::string_view part : block.parts) parser.parse_elements(part);
+  const size_t lines = parser.finish();
+  kept = std::move(workspace);
+  return lines;
+}
+
+}  // namespace filter

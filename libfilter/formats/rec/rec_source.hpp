@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "libfilter/driver/stage.hpp"
+#include "libfilter/io/descriptor.hpp"
+
+namespace filter {
+
+// Reads the record stream from a pipe or a saved file. "-" is standard input.
+std::unique_ptr<Source> make_rec_source(const std::string& path);
+std::unique_ptr<Source> make_rec_source(Descriptor descriptor, std::string name);
+
+}  // namespace filter

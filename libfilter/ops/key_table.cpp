@@ -1,0 +1,70 @@
+#include "libfilter/ops/key_table.hpp"
+
+#include <utility>
+
+namespace filter {
+
+// Of a short key, with zeros in place of whatever follows it.
+inline std::array<uint64_t, 2> KeyTable::words_of(const Key& key) {
+  constexpr Sixteen positions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const auto kept = std::bit_cast<Sixteen>(positions < static_cast<uint8_t>(key.size));
+  return std::bit_cast<std::array<uint64_t, 2>>(load<Sixteen>(key.data) & kept);
+}
+
+// The key's slot, or the free one where it belongs.
+inline size_t KeyTable::probe(const Key& key) const {
+  const size_t mask = slots_.size() - 1;
+  for (size_t at = key.hash & mask;; at = (at + 1) & mask) {
+    const Slot& slot = slots_[at];
+    if (slot.number == absent) return at;
+    if (slot.hash != key.hash || slot.size != key.size) continue;
+    if (key.size > short_key) {
+      if (std::memcmp(std::bit_cast<const char*>(slot.words[0]), key.data, key.size) == 0) return at;
+    } else if (const auto words = words_of(key); slot.words[0] == words[0] && slot.words[1] == words[1]) {
+      return at;
+    }
+  }
+}
+
+inline void KeyTable::prefetch(std::span<const Key> keys, size_t position) const {
+  if (position + 16 < keys.size())
+    __builtin_prefetch(&slots_[keys[position + 16].hash & (slots_.size() - 1)].size);
+}
+
+void KeyTable::insert(std::span<const Key> keys, std::span<uint32_t> numbers) {
+  for (size_t i = 0; i < keys.size(); ++i) {
+    prefetch(keys, i);
+    const Key& key = keys[i];
+    Slot& slot = slots_[probe(key)];
+    numbers[i] = slot.number;
+    if (slot.number != absent) continue;
+
+    if (size_ == INT32_MAX)
+      fail(ErrorClass::system,
+           "over {} distinct keys are in memory, which is the limit; give a smaller --memory", size_);
+    numbers[i] = static_cast<uint32_t>(size_++);
+    slot = {words_of(key), key.size, key.hash, numbers[i]};
+    if (key.size > short_key) slot.words[0] = std::bit_cast<uint64_t>(long_keys_.copy(key.bytes()).data());
+    if (size_ * 2 > slots_.size()) grow();
+  }
+}
+
+void KeyTable::find(std::span<const Key> keys, std::span<uint32_t> numbers) const {
+  for (size_t i = 0; i < keys.size(); ++i) {
+    prefetch(keys, i);
+    numbers[i] = slots_[probe(keys[i])].number;
+  }
+}
+
+void KeyTable::grow() {
+  const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
+  const size_t mask = slots_.size() - 1;
+  for (const Slot& slot : old) {
+    if (slot.number == absent) continue;
+    size_t at = slot.hash & mask;
+    while (slots_[at].number != absent) at = (at + 1) & mask;
+    slots_[at] = slot;
+  }
+}
+
+}  // namespace filter

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "libfilter/ops/keys.hpp"
+
+namespace filter {
+
+// Numbers the distinct keys from 0, in order of first appearance. An open-addressed table, asked a whole
+// batch at a time so that its cache misses overlap. Any number of threads may find(), or one may insert().
+class KeyTable {
+ public:
+  static constexpr uint32_t absent = UINT32_MAX;
+
+  KeyTable() : slots_(1024) {}
+
+  void insert(std::span<const Key> keys, std::span<uint32_t> numbers);
+  void find(std::span<const Key> keys, std::span<uint32_t> numbers) const;
+
+  size_t size() const { return size_; }
+
+  // In bytes, including what the next doubling will need.
+  size_t memory() const { return slots_.size() * sizeof(Slot) * 3 + long_keys_.capacity(); }
+
+ private:
+  // A short key lies in its slot, so that finding it costs one cache miss. A long one's address does.
+  static constexpr size_t short_key = 16;
+  struct Slot {
+    std::array<uint64_t, 2> words;
+    uint32_t size;
+    uint32_t hash;
+    uint32_t number = absent;
+  };
+
+  static std::array<uint64_t, 2> words_of(const Key& key);
+  size_t probe(const Key& key) const;
+  void prefetch(std::span<const Key> keys, size_t position) const;
+  void grow();
+
+  std::vector<Slot> slots_;
+  Arena long_keys_;
+  size_t size_ = 0;
+};
+
+}  // namespace filter

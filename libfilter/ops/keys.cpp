@@ -1,0 +1,114 @@
+#include "libfilter/ops/keys.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "libfilter/record/reading.hpp"
+
+namespace filter {
+namespace {
+
+// UTF-8 has neither of these bytes.
+constexpr char null_mark = '\xFF';
+constexpr char separator = '\xFE';
+
+// Most cells are their own key: ASCII, with no spaces around them, and neither a number with decimals nor
+// a date nor a marker of a missing value.
+inline bool is_own_key(std::string_view text, Content content) {
+  if (text.empty() || text.front() <= ' ' || text.back() <= ' ') return false;
+  if (content >= Content::plain_numbers) {
+    if (content == Content::dates) return text.size() == 10 && text[4] == '-';
+    return find_padded(text, [](Sixteen bytes) { return bytes - '0' > 9; }) >= text.size();
+  }
+  const bool may_be_number = text.back() == '0' && text.front() <= '9';
+  return !may_be_number && find_padded(text, [](Sixteen bytes) { return bytes >= 0xCC; }) >= text.size();
+}
+
+inline std::string_view key_part(Value value, Arena& arena) {
+  if (value.is(Kind::cell) && is_own_key(value.chars(), value.style().content)) return value.chars();
+  return is_null(value) ? arena.copy({&null_mark, 1}) : key_text(value, arena);
+}
+
+}  // namespace
+
+Key Key::of(std::string_view bytes) {
+  return {bytes.data(), static_cast<uint32_t>(bytes.size()),
+          static_cast<uint32_t>(XXH3_64bits(bytes.data(), bytes.size()))};
+}
+
+bool Key::has_null() const {
+  return find_padded(bytes(), [](Sixteen lanes) { return lanes == static_cast<uint8_t>(null_mark); }) < size;
+}
+
+std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_t> rows, Arena& arena) {
+  const std::span<Key> keys = arena.array<Key>(rows.size());
+  if (columns.empty()) {
+    std::ranges::fill(keys, Key::of(arena.copy("")));
+    return keys;
+  }
+  constexpr size_t slice = 256;
+  const std::span<Value> values = arena.array<Value>(slice);
+  const std::span<std::string_view> parts = arena.array<std::string_view>(slice * columns.size());
+  for (size_t done = 0; done < rows.size(); done += slice) {
+    const size_t count = std::min(slice, rows.size() - done);
+    size_t size = 0;
+    for (size_t column = 0; column < columns.size(); ++column) {
+      columns[column].values(rows.subspan(done, count), values.data(), arena);
+      for (size_t i = 0; i < count; ++i)
+        size += (parts[i * columns.size() + column] = key_part(values[i], arena)).size() + 1;
+    }
+    if (columns.size() > 1) {
+      // Joined first and hashed afterwards, or each hash would wait for the stores that it reads.
+      char* to = arena.allocate(size + padding);
+      for (size_t i = 0; i < count; ++i) {
+        char* const start = to;
+        for (const std::string_view part : parts.subspan(i * columns.size(), columns.size()))
+          to = store(copy_padded(to, part), separator);
+        parts[i] = {start, to};
+      }
+    }
+    for (size_t i = 0; i < count; ++i) keys[done + i] = Key::of(parts[i]);
+  }
+  return keys;
+}
+
+std::vector<Cells> KeyFields::find(Batch& batch) const {
+  std::vector<Cells> columns;
+  columns.reserve(fields_.size());
+  for (const Field& field : fields_) columns.push_back(field.require(batch));
+  return columns;
+}
+
+void KeyFields::check_seen() const {
+  for (const Field& field : fields_) field.check_seen();
+}
+
+std::span<Key> make_record_keys(const Batch& batch, Arena& arena) {
+  std::vector<const Column*> by_name;
+  by_name.reserve(batch.columns.size());
+  for (const Column& column : batch.columns) by_name.push_back(&column);
+  std::ranges::sort(by_name, {}, &Column::name);
+  std::vector<Cells> columns;
+  columns.reserve(by_name.size());
+  for (const Column* column : by_name) columns.push_back(column->cells);
+  if (batch.fields_known) return make_keys(columns, batch.rows, arena);
+
+  // Batches differ in their columns, so the names go into the key, and a null counts as no field.
+  const std::span<Key> keys = arena.array<Key>(batch.rows.size());
+  std::string key;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    key.clear();
+    for (const Column* column : by_name) {
+      const Value value = column->cells.value(batch.rows[i], arena);
+      if (!is_null(value))
+        key.append(column->name).append(1, separator).append(key_part(value, arena)).append(1, separator);
+    }
+    keys[i] = Key::of(arena.copy(key));
+  }
+  return keys;
+}
+
+}  // namespace filter

@@ -1,0 +1,248 @@
+#include "libfilter/record/batch.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+#include "libfilter/record/builder.hpp"
+
+namespace filter {
+namespace {
+
+constexpr uint32_t none = UINT32_MAX;
+
+// Columns whose cells lie side by side.
+struct Run {
+  Cells first;
+  uint32_t count;
+};
+
+std::vector<Run> runs_of(const std::vector<Column>& columns) {
+  std::vector<Run> runs;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (i > 0 && columns[i - 1].cells.is_followed_by(columns[i].cells)) {
+      ++runs.back().count;
+    } else {
+      runs.push_back({columns[i].cells, 1});
+    }
+  }
+  return runs;
+}
+
+Shapes gather_shapes(const Shapes& shapes, std::span<const uint32_t> rows) {
+  Shapes result;
+  if (!shapes.vary()) return result;
+  std::vector<uint32_t> renumbered(shapes.lists.size(), none);
+  result.of_row.reserve(rows.size());
+  for (const uint32_t row : rows) {
+    uint32_t& number = renumbered[shapes.of_row[row]];
+    if (number == none) {
+      number = static_cast<uint32_t>(result.lists.size());
+      result.lists.push_back(shapes.lists[shapes.of_row[row]]);
+    }
+    result.of_row.push_back(number);
+  }
+  return result;
+}
+
+Origin gather_origin(const Origin& origin, std::span<const uint32_t> rows) {
+  Origin result = {origin.files, origin.first_line, {}};
+  if (rows.empty() || origin.files.empty()) return result;
+  const auto apart = [](uint32_t a, uint32_t b) { return b != a + 1; };
+  if (origin.of_row.empty() && std::ranges::adjacent_find(rows, apart) == rows.end()) {
+    result.first_line += rows.front();
+    return result;
+  }
+  result.of_row.reserve(rows.size());
+  for (const uint32_t row : rows) result.of_row.push_back(origin.packed(row) - origin.first_line);
+  return result;
+}
+
+}  // namespace
+
+Place Origin::unpack(uint64_t packed) const {
+  const size_t file = packed >> line_bits;
+  return file < files.size() ? Place{files[file], packed & ((uint64_t{1} << line_bits) - 1)} : Place{};
+}
+
+void Batch::select_all(uint32_t count) {
+  row_count = count;
+  rows.resize(count);
+  std::iota(rows.begin(), rows.end(), 0);
+}
+
+Batch Batch::offspring() const {
+  Batch result;
+  result.origin.files = origin.files;
+  result.fields_known = fields_known;
+  result.live = live;
+  result.dress = dress;
+  return result;
+}
+
+std::vector<std::string> Batch::names() const {
+  std::vector<std::string> result;
+  result.reserve(columns.size());
+  for (const Column& column : columns) result.push_back(column.name);
+  return result;
+}
+
+std::vector<uint32_t> Batch::used_columns() const {
+  std::vector<uint32_t> used;
+  if (!shapes.vary()) {
+    used.resize(rows.empty() && !fields_known && dress == Dress::jsonl ? 0 : columns.size());
+    std::iota(used.begin(), used.end(), 0);
+    return used;
+  }
+  std::vector<bool> shape_seen(shapes.lists.size());
+  std::vector<bool> column_seen(columns.size());
+  for (const uint32_t row : rows) {
+    if (shape_seen[shapes.of_row[row]]) continue;
+    shape_seen[shapes.of_row[row]] = true;
+    for_each_field(row, [&](uint32_t position) {
+      if (!column_seen[position]) used.push_back(position);
+      column_seen[position] = true;
+    });
+  }
+  return used;
+}
+
+void Batch::set_column(Column column) {
+  const auto found = std::ranges::find(columns, column.name, &Column::name);
+  const auto position = static_cast<uint32_t>(found - columns.begin());
+  if (found == columns.end()) {
+    columns.push_back(std::move(column));
+  } else {
+    *found = std::move(column);
+  }
+  for (std::vector<uint32_t>& list : shapes.lists) {
+    if (std::ranges::find(list, position) == list.end()) list.push_back(position);
+  }
+}
+
+void Batch::keep_columns(std::span<const uint32_t> positions) {
+  std::vector<uint32_t> renumbered(columns.size(), none);
+  std::vector<Column> kept;
+  for (const uint32_t position : positions) {
+    renumbered[position] = static_cast<uint32_t>(kept.size());
+    kept.push_back(std::move(columns[position]));
+  }
+  columns = std::move(kept);
+  for (std::vector<uint32_t>& list : shapes.lists) {
+    for (uint32_t& position : list) position = renumbered[position];
+    std::erase(list, none);
+  }
+}
+
+std::optional<std::string> Batch::conform(std::span<const std::string> fields) {
+  if (!std::ranges::equal(columns, fields, {}, &Column::name)) {
+    std::unordered_map<std::string_view, size_t> wanted;
+    for (size_t i = 0; i < fields.size(); ++i) wanted.emplace(fields[i], i);
+    const Cells nulls = constant_cells(Value::null(), *this);
+    std::vector<Column> arranged;
+    arranged.reserve(fields.size());
+    for (const std::string& name : fields) arranged.push_back({name, nulls});
+    for (const uint32_t position : used_columns()) {
+      const auto found = wanted.find(columns[position].name);
+      if (found == wanted.end()) return columns[position].name;
+      arranged[found->second].cells = columns[position].cells;
+    }
+    columns = std::move(arranged);
+  }
+  shapes = {};
+  return std::nullopt;
+}
+
+std::optional<std::string> Batch::merge_namesakes() {
+  std::unordered_map<std::string, uint32_t> first_named;
+  std::vector<uint32_t> kept;
+  for (uint32_t position = 0; position < columns.size(); ++position) {
+    const auto [entry, is_new] = first_named.try_emplace(columns[position].name, position);
+    if (is_new) {
+      kept.push_back(position);
+      continue;
+    }
+    if (!shapes.vary()) return columns[position].name;
+    const uint32_t first = entry->second;
+    ColumnBuilder merged(row_count);
+    Arena arena;
+    for (const uint32_t row : rows) {
+      const auto has = [&](uint32_t field) {
+        return std::ranges::count(shapes.lists[shapes.of_row[row]], field) > 0;
+      };
+      if (has(first) && has(position)) return columns[position].name;
+      merged.set(row, columns[has(position) ? position : first].cells.value(row, arena));
+    }
+    columns[first].cells = merged.finish(*this);
+    for (std::vector<uint32_t>& list : shapes.lists) std::ranges::replace(list, position, first);
+  }
+  keep_columns(kept);
+  return std::nullopt;
+}
+
+void Batch::reject(uint32_t row, ErrorClass kind, const std::string& message) {
+  Arena arena;
+  rejects.push_back(
+      {Error(kind, message, origin.place(row)), std::string(record_as_object(row, arena).chars()), row});
+}
+
+Value Batch::record_as_object(uint32_t row, Arena& arena) const {
+  JsonBuilder object(true, arena);
+  for_each_field(row, [&](uint32_t position) {
+    if (!is_hidden_field(columns[position].name))
+      object.add(columns[position].name, columns[position].cells.value(row, arena));
+  });
+  return object.finish();
+}
+
+Compacted gather(const Batch& batch, std::span<const uint32_t> rows) {
+  const std::vector<Run> runs = runs_of(batch.columns);
+  const size_t width = batch.columns.size();
+  const size_t index_size = (rows.size() * width + 1) * sizeof(uint32_t);
+  size_t size = index_size;
+  for (const auto& [cells, count] : runs) {
+    for (const uint32_t row : rows) {
+      const uint32_t* const entry = cells.index + size_t{row} * cells.stride;
+      size += entry[count] - entry[0];
+    }
+  }
+  check_batch_size(size);
+
+  const BufferPtr buffer = Buffer::allocate(size);
+  char* const data = buffer->data();
+  auto* const index = reinterpret_cast<uint32_t*>(data);
+  uint32_t* next_entry = index;
+  char* to = data + index_size;
+  for (const uint32_t row : rows) {
+    for (const auto& [cells, count] : runs) {
+      const uint32_t* const entry = cells.index + size_t{row} * cells.stride;
+      const uint32_t shift = static_cast<uint32_t>(to - data) - entry[0];
+      for (uint32_t i = 0; i < count; ++i) *next_entry++ = entry[i] + shift;
+      to = copy_padded(to, {cells.data + entry[0], entry[count] - entry[0]});
+      // What followed the run in its source may be a line end, and is now a place between two cells.
+      if (cells.encoding != Encoding::tagged) to[-1] = cells.delimiter;
+    }
+  }
+  *next_entry = static_cast<uint32_t>(size);
+
+  Batch result = batch.offspring();
+  result.columns = batch.columns;
+  for (size_t i = 0; i < width; ++i) {
+    Cells& cells = result.columns[i].cells;
+    cells.data = data;
+    cells.index = index + (rows.empty() ? 0 : i);
+    cells.stride = static_cast<uint32_t>(width);
+  }
+  result.select_all(static_cast<uint32_t>(rows.size()));
+  result.shapes = gather_shapes(batch.shapes, rows);
+  result.origin = gather_origin(batch.origin, rows);
+  result.buffers = {buffer};
+  return {std::move(result), size};
+}
+
+void check_batch_size(size_t size) {
+  if (size > INT32_MAX)
+    fail(ErrorClass::system, "neighbouring records have grown past 2 GiB together, which is the limit");
+}
+
+}  // namespace filter

@@ -1,0 +1,143 @@
+#include "libfilter/record/builder.hpp"
+
+#include <algorithm>
+
+#include "libfilter/base/limits.hpp"
+
+namespace filter {
+
+ColumnBuilder::ColumnBuilder(uint32_t row_count) : bytes_(size_t{row_count} * 32) {
+  const size_t index_size = (size_t{row_count} + 1) * sizeof(uint32_t);
+  bytes_.advance_to(bytes_.reserve(index_size) + index_size);
+}
+
+Cells ColumnBuilder::finish(Batch& owner) {
+  check_batch_size(bytes_.size());
+  owner.buffers.push_back(bytes_.buffer());
+  return {.data = bytes_.data(), .index = index(), .stride = 1, .style = {}};
+}
+
+Cells constant_cells(Value value, Batch& owner) {
+  ColumnBuilder builder(1);
+  builder.set(0, value);
+  Cells cells = builder.finish(owner);
+  cells.stride = 0;
+  return cells;
+}
+
+uint32_t RecordIndexer::column_named(std::string_view name) {
+  if (const auto found = columns_.find(name); found != columns_.end()) return found->second;
+  if (names_.size() >= limits::fields)
+    fail(ErrorClass::system, "a record has over {} fields, which is the limit", limits::fields);
+  const auto column = static_cast<uint32_t>(names_.size());
+  names_.push_back(arena_.copy(name));
+  columns_.emplace(names_.back(), column);
+  last_used_.push_back(0);
+  repeats_.push_back(1);
+  return column;
+}
+
+void RecordIndexer::add_unexpected(std::string_view name, uint32_t begin, uint32_t end) {
+  const uint32_t named = column_named(name);
+  uint32_t column = named;
+  if (last_used_[named] == serial_) {
+    // Counting on from the last repeat keeps a record of a million equal keys linear.
+    const auto used = [&](uint32_t suffix) {
+      column = column_named(fmt::format("{}_{}", name, suffix));
+      return last_used_[column] == serial_;
+    };
+    uint32_t suffix = repeats_[named] > 1 && used(repeats_[named]) && used(2) ? repeats_[named] : 2;
+    while (used(suffix)) ++suffix;
+    repeats_[named] = suffix;
+  }
+  const auto [child, is_new] = children_.try_emplace(uint64_t{node_} << 32 | column, nodes_.size());
+  if (is_new) {
+    nodes_.emplace_back();
+    std::vector<Step>& steps = nodes_[node_].steps;
+    if (steps.size() < 8 && name.find('\\') == std::string_view::npos)
+      steps.push_back({names_[named], child->second, column});
+  }
+  take(child->second, column, begin, end);
+}
+
+void RecordIndexer::end_record(uint64_t place) {
+  uint32_t& shape = nodes_[node_].shape;
+  if (shape == UINT32_MAX) {
+    shape = static_cast<uint32_t>(shapes_.lists.size());
+    std::vector<uint32_t>& list = shapes_.lists.emplace_back();
+    for (size_t i = record_start_; i < cells_.size(); ++i) list.push_back(cells_[i].column);
+  }
+  shapes_.of_row.push_back(shape);
+  places_.push_back(place);
+  record_start_ = cells_.size();
+  drop_record();
+}
+
+void RecordIndexer::drop_record() {
+  cells_.resize(record_start_);
+  node_ = 0;
+  ++serial_;
+}
+
+void RecordIndexer::finish(Batch& batch, const Cells& like, uint32_t hole) {
+  // Each cell has two entries of its own, as its neighbours in the table need not be those in the bytes.
+  const size_t stride = names_.size() * 2;
+  const BufferPtr buffer = Buffer::allocate((records() + 1) * stride * sizeof(uint32_t));
+  auto* const index = reinterpret_cast<uint32_t*>(buffer->data());
+  const Cell* cell = cells_.data();
+  for (size_t row = 0; row < records(); ++row) {
+    uint32_t* const entries = index + row * stride;
+    const size_t count = shapes_.lists[shapes_.of_row[row]].size();
+    for (size_t i = 0; count < names_.size() && i < stride; i += 2) {
+      entries[i] = hole;
+      entries[i + 1] = hole + 1;
+    }
+    for (const Cell* const end = cell + count; cell != end; ++cell) {
+      entries[cell->column * 2] = cell->begin;
+      entries[cell->column * 2 + 1] = cell->end + 1;
+    }
+  }
+
+  batch.columns.clear();
+  for (size_t i = 0; i < names_.size(); ++i) {
+    Cells& cells = batch.columns.emplace_back(Column{std::string(names_[i]), like}).cells;
+    cells.index = index + i * 2;
+    cells.stride = static_cast<uint32_t>(stride);
+  }
+  batch.buffers.push_back(buffer);
+  batch.select_all(static_cast<uint32_t>(records()));
+  const bool alike = shapes_.lists.size() == 1 && shapes_.lists[0].size() == names_.size() &&
+                     std::ranges::is_sorted(shapes_.lists[0]);
+  batch.shapes = alike ? Shapes() : std::move(shapes_);
+  batch.origin.of_row = std::move(places_);
+  clear();
+}
+
+void RecordIndexer::clear() {
+  arena_.clear();
+  names_.clear();
+  columns_.clear();
+  last_used_.clear();
+  repeats_.clear();
+  nodes_.assign(1, {});
+  children_.clear();
+  cells_.clear();
+  places_.clear();
+  shapes_ = {};
+  record_start_ = 0;
+  node_ = 0;
+}
+
+void RecordBuilder::finish(Batch& batch) {
+  check_batch_size(bytes_.size());
+  batch.buffers.push_back(bytes_.buffer());
+  indexer_.finish(batch, {.data = bytes_.data(), .style = {}}, 0);
+  start();
+}
+
+void RecordBuilder::start() {
+  bytes_ = Bytes(usual_size + usual_size / 4);
+  bytes_.append(static_cast<char>(Tag::null));
+}
+
+}  // namespace filter

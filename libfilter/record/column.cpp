@@ -1,0 +1,81 @@
+#include "libfilter/record/column.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include "libfilter/record/reading.hpp"
+
+namespace filter {
+
+std::string_view unquote_csv(std::string_view raw, Arena& arena) {
+  const std::string_view inside = raw.substr(1, raw.size() < 2 ? 0 : raw.size() - 2);
+  if (find_padded(inside, [](Sixteen bytes) { return bytes == '"'; }) >= inside.size()) return inside;
+  char* const start = arena.allocate(inside.size());
+  char* to = start;
+  for (size_t at = 0; at < inside.size(); at += inside[at] == '"' ? 2 : 1) *to++ = inside[at];
+  return {start, static_cast<size_t>(to - start)};
+}
+
+void Cells::values(std::span<const uint32_t> rows, Value* out, Arena& arena) const {
+  // A copy, which the compiler can keep in registers across the stores to `out`.
+  const Cells cells = *this;
+  if (encoding != Encoding::csv) {
+    for (const uint32_t row : rows) *out++ = cells.value(row, arena);
+    return;
+  }
+  const uint8_t packed = style.pack();
+  for (const uint32_t row : rows) {
+    std::string_view cell = cells.raw(row);
+    if (cells.quoting != Quoting::none && cell.starts_with('"')) cell = unquote_csv(cell, arena);
+    *out++ = Value::of_cell(cell, packed, cells.style.century_from);
+  }
+}
+
+Value value_of_tagged(std::string_view raw) {
+  const auto tag = static_cast<uint8_t>(*(raw.data() + raw.size()));
+  if (tag >= static_cast<uint8_t>(Tag::cell)) return Value::of_cell(raw, tag & 0x7F, 0);
+  switch (static_cast<Tag>(tag)) {
+    case Tag::null: return Value::null();
+    case Tag::boolean: return Value::of_boolean(raw.starts_with('t'));
+    case Tag::number: return Value::of_text(raw, Kind::spelled);
+    case Tag::nested: return Value::of_text(raw, Kind::nested);
+    case Tag::real: {
+      double real = 0;
+      fast_float::from_chars(raw.data(), raw.data() + raw.size(), real);
+      if (const Value value = Value::of_real(real); value.is_number()) return value;
+      break;
+    }
+    case Tag::moment:
+      if (const Value value = as_moment(Value::of_text(raw)); value.is_moment()) return value;
+      break;
+    case Tag::cell_with_century:
+      if (raw.size() < 3) break;
+      return Value::of_cell(raw.substr(0, raw.size() - 3), raw[raw.size() - 3] & 0x7F,
+                            load<int16_t>(&raw[raw.size() - 2]));
+    default: break;
+  }
+  return Value::of_text(raw);
+}
+
+char* write_tagged(char* to, Value value) {
+  to = value.has_chars() ? copy(to, value.chars()) : write_scalar(to, value);
+  switch (value.kind()) {
+    case Kind::boolean: return store(to, Tag::boolean);
+    case Kind::decimal:
+    case Kind::wide:
+    case Kind::spelled: return store(to, Tag::number);
+    case Kind::real: return store(to, Tag::real);
+    case Kind::date:
+    case Kind::time: return store(to, Tag::moment);
+    case Kind::text: return store(to, Tag::text);
+    case Kind::nested: return store(to, Tag::nested);
+    case Kind::cell: {
+      const Style style = value.style();
+      if (style.century_from == 0)
+        return store(to, static_cast<uint8_t>(style.pack() | static_cast<uint8_t>(Tag::cell)));
+      return store(store(store(to, style.pack()), style.century_from), Tag::cell_with_century);
+    }
+    default: return store(to, Tag::null);
+  }
+}
+
+}  // namespace filter

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "libfilter/io/buffer.hpp"
+#include "libfilter/record/json_text.hpp"
+#include "libfilter/record/value.hpp"
+
+namespace filter {
+
+// What the bytes of a column's cells are. The numbers are part of the stream format.
+enum class Encoding : uint8_t {
+  csv,     // as in the file: a cell that starts with a quote is quoted, with inner quotes doubled
+  json,    // one JSON value, or nothing where the record lacks the field
+  tagged,  // the value's text; the byte after it is a Tag
+};
+
+// What a csv column's batch does with quotes, which tells a writer what it may copy unseen.
+enum class Quoting : uint8_t { none, minimal, loose };
+
+// The numbers are part of the stream format.
+enum class Tag : uint8_t {
+  null,
+  boolean,
+  number,
+  real,
+  moment,
+  text,
+  nested,
+  cell_with_century,  // the text is followed by three bytes: the packed style and the century
+  cell = 0x80,        // plus the packed style
+};
+
+// Where a column's cells are and how to read them. It points into buffers that its batch keeps alive.
+//
+// Cell `row` runs from index[row * stride] up to one byte before the next entry, index[row * stride + 1].
+// That byte is the separator in CSV, so all the columns of a file share the scanner's one list of positions.
+struct Cells {
+  const char* data = nullptr;
+  const uint32_t* index = nullptr;
+  uint32_t stride = 0;
+  Encoding encoding = Encoding::tagged;
+  Quoting quoting = Quoting::none;
+  char delimiter = 0;  // of the file that a csv column is from
+  Style style;         // of csv cells and JSON strings
+
+  // Only for rows that the batch has selected. `padding` bytes after the result can be read.
+  std::string_view raw(uint32_t row) const {
+    const uint32_t* const entry = index + size_t{row} * stride;
+    return {data + entry[0], entry[1] - entry[0] - 1};
+  }
+
+  // The characters of these two have padding behind them, too.
+  Value value(uint32_t row, Arena& arena) const;
+  std::string_view text(uint32_t row, Arena& arena) const;
+
+  // The values of `rows`, in a loop made for the encoding.
+  void values(std::span<const uint32_t> rows, Value* out, Arena& arena) const;
+
+  // Whether each cell of `next` lies right behind this column's, so that one copy can take both.
+  bool is_followed_by(const Cells& next) const {
+    return next.index == index + 1 && next.data == data && next.stride == stride &&
+           next.encoding == encoding && encoding != Encoding::json && next.delimiter == delimiter;
+  }
+};
+
+struct Column {
+  std::string name;
+  Cells cells;
+};
+
+// The stages of one tool hand each other columns that users never see. A NUL cannot come from a command line,
+// so no expression names one by accident.
+inline constexpr std::string_view hidden_prefix("\0hidden", 7);
+inline bool is_hidden_field(std::string_view name) { return name.starts_with(hidden_prefix); }
+
+// The text of a raw csv cell that starts with a quote.
+std::string_view unquote_csv(std::string_view raw, Arena& arena);
+
+// `raw` must be followed by its tag.
+Value value_of_tagged(std::string_view raw);
+
+inline Value Cells::value(uint32_t row, Arena& arena) const {
+  const std::string_view cell = raw(row);
+  if (encoding == Encoding::csv)
+    return Value::of_cell(cell.starts_with('"') ? unquote_csv(cell, arena) : cell, style);
+  return encoding == Encoding::json ? value_of_json(cell, style, arena) : value_of_tagged(cell);
+}
+
+inline std::string_view Cells::text(uint32_t row, Arena& arena) const {
+  const std::string_view cell = raw(row);
+  if (encoding == Encoding::tagged && load<Tag>(cell.end()) != Tag::cell_with_century) return cell;
+  return text_of(value(row, arena), arena);
+}
+
+// The most bytes that write_tagged() writes.
+inline size_t tagged_size(Value value) {
+  return value.has_chars() ? value.chars().size() + 4 : longest_scalar + 1;
+}
+
+// Writes the text and the tag of a value that is no fault. Returns the end.
+char* write_tagged(char* to, Value value);
+
+}  // namespace filter

@@ -1,0 +1,110 @@
+#include "libfilter/record/compare.hpp"
+
+#include "libfilter/record/dates.hpp"
+
+namespace filter {
+namespace {
+
+int compare_moments(Value a, Value b) {
+  const Time x = a.time();
+  const Time y = b.time();
+  return x.seconds != y.seconds ? three_way(x.seconds, y.seconds) : three_way(x.nanoseconds, y.nanoseconds);
+}
+
+int compare_texts(Value a, Value b, Arena& arena) {
+  // Spaces that an expression wrote are meant; those around a cell are not, so there neither side's count.
+  const bool exact = !a.is(Kind::cell) && !b.is(Kind::cell);
+  const auto text = [&](Value value) {
+    return composed(exact ? text_of(value, arena) : trim(text_of(value, arena)), arena);
+  };
+  return text(a).compare(text(b));
+}
+
+// Both have been read, and are of one rank.
+int compare_read(Value a, Value b, Arena& arena) {
+  if (a.is_number()) return compare_numbers(a, b);
+  return a.is_moment() ? compare_moments(a, b) : compare_texts(a, b, arena);
+}
+
+bool is_numeric(Value value) { return value.is_number() || value.is(Kind::spelled); }
+
+bool demands_moment(Value value) {
+  return value.is_moment() || (value.is(Kind::text) && is_iso_date(value.chars()));
+}
+
+// Reads both sides as `read` does, and orders them.
+template <typename Read>
+Value order_as(Value a, Value b, Arena& arena, Read read) {
+  a = read(a);
+  b = read(b);
+  if (a.is(Kind::fault)) return a.blaming(0);
+  if (b.is(Kind::fault)) return b.blaming(1);
+  return a.is(Kind::null) || b.is(Kind::null) ? Value::null() : Value::of_integer(compare_read(a, b, arena));
+}
+
+// Orders two texts by value if both are numbers or dates.
+Value order_texts(Value a, Value b, Arena& arena) {
+  const Value x = as_found(a, arena);
+  const Value y = as_found(b, arena);
+  if (!x.is(Kind::text) && !y.is(Kind::text)) {
+    if (x.is(Kind::fault)) return x.blaming(0);
+    if (y.is(Kind::fault)) return y.blaming(1);
+    if (rank_of(x) == rank_of(y)) return Value::of_integer(compare_read(x, y, arena));
+  }
+  return Value::of_integer(compare_texts(a, b, arena));
+}
+
+// One side is null.
+bool equal_to_null(Value null, Value other) {
+  if (is_null(other)) return true;
+  // A blank cell is also "", and a marker is also its own text.
+  return null.is(Kind::cell) && other.is_textual() && trim(null.chars()) == trim(other.chars());
+}
+
+// `typed` is a number or a moment. Text that is plainly something else is unequal rather than wrong.
+Value equal_to_typed(Value typed, Value other, uint32_t other_side, Arena& arena) {
+  if (other.is(Kind::cell) && other.style().content == Content::verbatim) {
+    return Value::of_boolean(compare_texts(typed, other, arena) == 0);
+  }
+  typed = as_found(typed, arena);
+  other = as_found(other, arena);
+  if (typed.is(Kind::fault)) return typed.blaming(1 - other_side);
+  if (other.is(Kind::fault)) return other.blaming(other_side);
+  return Value::of_boolean(rank_of(typed) == rank_of(other) && compare_read(typed, other, arena) == 0);
+}
+
+}  // namespace
+
+Value equal(Value a, Value b, Arena& arena) {
+  if (a.is(Kind::fault) || b.is(Kind::fault)) return a.is(Kind::fault) ? a : b;
+  if (is_null(a)) return Value::of_boolean(equal_to_null(a, b));
+  if (is_null(b)) return Value::of_boolean(equal_to_null(b, a));
+  if (a.is(Kind::boolean) || b.is(Kind::boolean)) {
+    a = as_boolean(a);
+    b = as_boolean(b);
+    return Value::of_boolean(a.is(Kind::boolean) && b.is(Kind::boolean) && a.boolean() == b.boolean());
+  }
+  if (is_numeric(a) || demands_moment(a)) return equal_to_typed(a, b, 1, arena);
+  if (is_numeric(b) || demands_moment(b)) return equal_to_typed(b, a, 0, arena);
+  const bool same = compare_texts(a, b, arena) == 0;
+  if (same || !a.is(Kind::cell) || !b.is(Kind::cell)) return Value::of_boolean(same);
+  const Value sign = order_texts(a, b, arena);
+  return sign.is(Kind::fault) ? sign : Value::of_boolean(sign.units() == 0);
+}
+
+Value order(Value a, Value b, Arena& arena) {
+  if (a.is(Kind::fault) || b.is(Kind::fault)) return a.is(Kind::fault) ? a : b;
+  if (is_null(a) || is_null(b)) return Value::null();
+  if (is_numeric(a) || is_numeric(b))
+    return order_as(a, b, arena, [&](Value side) { return as_number(side, arena); });
+  if (demands_moment(a) || demands_moment(b)) return order_as(a, b, arena, as_moment);
+  return order_texts(a, b, arena);
+}
+
+bool sorts_before(Value a, Value b, bool descending, Arena& arena) {
+  if (rank_of(a) != rank_of(b) || rank_of(a) == Rank::null) return rank_of(a) < rank_of(b);
+  const int sign = compare_read(a, b, arena);
+  return descending ? sign > 0 : sign < 0;
+}
+
+}  // namespace filter

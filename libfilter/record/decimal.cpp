@@ -1,0 +1,132 @@
+#include "libfilter/record/decimal.hpp"
+
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace filter {
+namespace {
+
+Int128 magnitude(Int128 value) { return value < 0 ? -value : value; }
+
+std::optional<Decimal> checked(Int128 units, int scale) {
+  constexpr Int128 limit = powers_of_ten[Decimal::most_digits];
+  if (units >= limit || units <= -limit || scale > Decimal::most_digits) return std::nullopt;
+  return Decimal{units, scale};
+}
+
+// Brings both to the larger scale. Returns false if that overflows.
+bool align(Decimal& a, Decimal& b) {
+  if (a.scale == b.scale) return true;
+  Decimal& coarser = a.scale < b.scale ? a : b;
+  const int scale = std::max(a.scale, b.scale);
+  Int128 units = 0;
+  if (__builtin_mul_overflow(coarser.units, powers_of_ten[scale - coarser.scale], &units)) return false;
+  coarser = {units, scale};
+  return true;
+}
+
+bool is_exact_double(Int128 units) { return magnitude(units) <= Int128{1} << 53; }
+
+// From 64 bits this is one instruction; from 128 it is a library call.
+double small_to_double(Int128 units) { return static_cast<double>(static_cast<int64_t>(units)); }
+
+}  // namespace
+
+std::optional<Decimal> add(Decimal a, Decimal b) {
+  Int128 sum = 0;
+  if (!align(a, b) || __builtin_add_overflow(a.units, b.units, &sum)) return std::nullopt;
+  return checked(sum, a.scale);
+}
+
+std::optional<Decimal> multiply(Decimal a, Decimal b) {
+  Int128 product = 0;
+  if (__builtin_mul_overflow(a.units, b.units, &product)) return std::nullopt;
+  return checked(product, a.scale + b.scale);
+}
+
+std::optional<Decimal> shift(Decimal a, int exponent) {
+  if (exponent <= a.scale) return checked(a.units, a.scale - exponent);
+  if (exponent - a.scale > Decimal::most_digits) return std::nullopt;
+  return multiply({a.units, 0}, {powers_of_ten[exponent - a.scale], 0});
+}
+
+std::optional<Division> divide_whole(Decimal a, Decimal b) {
+  if (!align(a, b)) return std::nullopt;
+  Int128 quotient = a.units / b.units;
+  Int128 remainder = a.units - quotient * b.units;
+  if (remainder != 0 && (remainder < 0) != (b.units < 0)) {
+    --quotient;
+    remainder += b.units;
+  }
+  if (!checked(quotient, 0) || !checked(remainder, a.scale)) return std::nullopt;
+  return Division{{quotient, 0}, {remainder, a.scale}};
+}
+
+double divide(Decimal a, Decimal b) {
+  if (!align(a, b)) return to_double(a) / to_double(b);
+  if (is_exact_double(a.units) && is_exact_double(b.units))
+    return small_to_double(a.units) / small_to_double(b.units);
+  return static_cast<double>(static_cast<long double>(a.units) / static_cast<long double>(b.units));
+}
+
+std::optional<Decimal> round(Decimal a, int places, Rounding how) {
+  if (places >= a.scale) return a;
+  const int dropped = a.scale - places;
+  Int128 kept = 0;
+  Int128 rest = a.units;
+  bool half = false;
+  if (dropped <= Decimal::most_digits) {
+    const Int128 unit = powers_of_ten[dropped];
+    kept = a.units / unit;
+    rest = a.units - kept * unit;
+    half = magnitude(rest) >= unit / 2;
+  }
+  if (rest > 0 && (how == Rounding::up || (how == Rounding::half_away && half))) ++kept;
+  if (rest < 0 && (how == Rounding::down || (how == Rounding::half_away && half))) --kept;
+  if (places >= 0 || kept == 0) return Decimal{kept, std::max(places, 0)};
+  return shift({kept, 0}, -places);
+}
+
+Decimal reduced(Decimal a) {
+  while (a.scale > 0 && a.units % 10 == 0) a = {a.units / 10, a.scale - 1};
+  return a;
+}
+
+int compare(Decimal a, Decimal b) {
+  // The one that overflows when scaled up is the further from zero.
+  if (!align(a, b)) return (a.scale < b.scale ? a.units > 0 : b.units < 0) ? 1 : -1;
+  return static_cast<int>(a.units > b.units) - static_cast<int>(a.units < b.units);
+}
+
+double to_double(Decimal a) {
+  // Both are exact as doubles, so the one division rounds correctly.
+  if (is_exact_double(a.units) && a.scale <= 18)
+    return small_to_double(a.units) / small_to_double(powers_of_ten[a.scale]);
+  std::array<char, Decimal::longest_text> text;
+  double result = 0;
+  fast_float::from_chars(text.data(), write_decimal(text.data(), a), result);
+  return result;
+}
+
+char* write_decimal(char* to, Decimal a) {
+  if (a.units < 0) *to++ = '-';
+  const Int128 units = magnitude(a.units);
+  const auto write = [&](std::string_view digits) {
+    const auto scale = static_cast<size_t>(a.scale);
+    const size_t whole = digits.size() > scale ? digits.size() - scale : 0;
+    if (whole == 0) *to++ = '0';
+    for (size_t i = 0; i < whole; ++i) *to++ = digits[i];
+    if (scale > 0) *to++ = '.';
+    for (size_t i = digits.size(); i < scale; ++i) *to++ = '0';
+    for (size_t i = whole; i < digits.size(); ++i) *to++ = digits[i];
+    return to;
+  };
+  if (units > INT64_MAX) return write(fmt::format("{}", units));
+  const fmt::format_int digits(static_cast<uint64_t>(units));
+  return write({digits.data(), digits.size()});
+}
+
+}  // namespace filter

@@ -1,0 +1,180 @@
+#include "libfilter/record/json_text.hpp"
+
+#include <charconv>
+
+#include "libfilter/record/reading.hpp"
+
+namespace filter {
+namespace {
+
+constexpr std::string_view escape_letters = "\"\\/bfnrt";
+constexpr std::string_view escaped_bytes = "\"\\/\b\f\n\r\t";
+
+std::string_view inside(std::string_view token) {
+  return token.size() < 2 ? "" : token.substr(1, token.size() - 2);
+}
+
+// Takes \uXXXX off the front of `text`; returns 0xFFFFFFFF if that is not there.
+uint32_t take_code_unit(std::string_view& text) {
+  uint32_t unit = UINT32_MAX;
+  if (text.size() < 6 || !text.starts_with("\\u")) return unit;
+  std::from_chars(text.data() + 2, text.data() + 6, unit, 16);
+  text.remove_prefix(6);
+  return unit;
+}
+
+uint32_t take_code_point(std::string_view& text) {
+  const uint32_t first = take_code_unit(text);
+  if (first < 0xD800 || (first > 0xDFFF && first <= 0xFFFF)) return first;
+  std::string_view after = text;
+  const uint32_t second = take_code_unit(after);
+  // Half a surrogate pair is valid JSON, but no character.
+  if (first > 0xDBFF || second < 0xDC00 || second > 0xDFFF) return 0xFFFD;
+  text = after;
+  return 0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00);
+}
+
+}  // namespace
+
+size_t json_string_size(std::string_view json) {
+  for (size_t at = 1; at < json.size(); at += 2) {
+    at += find_byte(json.substr(at), [](auto byte) { return (byte == '"') | (byte == '\\'); });
+    if (at < json.size() && json[at] == '"') return at + 1;
+  }
+  return json.size();
+}
+
+size_t json_item_size(std::string_view json) {
+  size_t depth = 0;
+  size_t at = 0;
+  while (at < json.size() && (depth > 0 || json[at] != ',')) {
+    const char c = json[at];
+    if (c == '[' || c == '{') ++depth;
+    if ((c == ']' || c == '}') && depth > 0) --depth;
+    at += c == '"' ? json_string_size(json.substr(at)) : 1;
+  }
+  return at;
+}
+
+char* write_json_string(char* to, std::string_view text) {
+  *to++ = '"';
+  while (true) {
+    const size_t plain = find_byte(text, needs_json_escape);
+    to = copy(to, text.substr(0, plain));
+    if (plain == text.size()) break;
+    const char byte = text[plain];
+    text.remove_prefix(plain + 1);
+    *to++ = '\\';
+    if (const size_t letter = escaped_bytes.find(byte); letter != std::string_view::npos) {
+      *to++ = escape_letters[letter];
+    } else {
+      to = copy(to, byte < 0x10 ? "u000" : "u001");
+      *to++ = "0123456789abcdef"[byte & 0xF];
+    }
+  }
+  *to++ = '"';
+  return to;
+}
+
+void append_json_string(std::string& out, std::string_view text) {
+  const size_t start = out.size();
+  const bool plain = find_byte(text, needs_json_escape) == text.size();
+  out.resize(start + (plain ? text.size() + 2 : longest_json_string(text)));
+  out.resize(static_cast<size_t>(write_json_string(&out[start], text) - out.data()));
+}
+
+void append_json(std::string& out, Value value, Arena& arena) {
+  value = as_typed(value, arena);
+  if (value.is(Kind::null)) {
+    out += "null";
+  } else if (value.is(Kind::text) || value.is_moment()) {
+    append_json_string(out, text_of(value, arena));
+  } else {
+    out += text_of(value, arena);
+  }
+}
+
+std::string_view unescape_json(std::string_view inside, Arena& arena) {
+  const auto is_backslash = [](auto byte) { return byte == '\\'; };
+  size_t plain = find_byte(inside, is_backslash);
+  if (plain == inside.size()) return inside;
+  char* const start = arena.allocate(inside.size());
+  char* to = start;
+  while (plain + 1 < inside.size()) {
+    to = copy(to, inside.substr(0, plain));
+    inside.remove_prefix(plain);
+    if (inside[1] == 'u' && inside.size() >= 6) {
+      to = encode_character(to, take_code_point(inside));
+    } else {
+      const size_t letter = escape_letters.find(inside[1]);
+      *to++ = letter == std::string_view::npos ? inside[1] : escaped_bytes[letter];
+      inside.remove_prefix(2);
+    }
+    plain = find_byte(inside, is_backslash);
+  }
+  return {start, static_cast<size_t>(copy(to, inside) - start)};
+}
+
+char* write_minified(char* to, std::string_view json) {
+  for (size_t at = 0; at < json.size();) {
+    if (json[at] == '"') {
+      const size_t size = json_string_size(json.substr(at));
+      to = copy(to, json.substr(at, size));
+      at += size;
+    } else if (const char c = json[at++]; !is_space(c)) {
+      *to++ = c;
+    }
+  }
+  return to;
+}
+
+Value value_of_json(std::string_view token, Style style, Arena& arena) {
+  switch (token.empty() ? 'n' : token[0]) {
+    case 'n': return Value::null();
+    case 't': return Value::of_boolean(true);
+    case 'f': return Value::of_boolean(false);
+    case '"': return Value::of_cell(unescape_json(inside(token), arena), style);
+    case '[':
+    case '{':
+      if (find_byte(token, [](auto byte) { return byte <= ' '; }) < token.size()) {
+        char* const start = arena.allocate(token.size());
+        token = {start, static_cast<size_t>(write_minified(start, token) - start)};
+      }
+      return Value::of_text(token, Kind::nested);
+    default: return Value::of_text(token, Kind::spelled);
+  }
+}
+
+JsonItems::JsonItems(Value nested, Arena& arena)
+    : rest_(inside(nested.chars())), object_(nested.chars().starts_with('{')), arena_(arena) {}
+
+bool JsonItems::next() {
+  if (rest_.empty()) return false;
+  const auto take = [this](size_t size) {
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(std::min(size + 1, rest_.size()));
+    return taken;
+  };
+  if (object_) key_ = inside(take(json_string_size(rest_)));
+  token_ = take(json_item_size(rest_));
+  return true;
+}
+
+void JsonBuilder::add(Value value) {
+  if (text_.size() > 1) text_ += ',';
+  append_json(text_, value, arena_);
+}
+
+void JsonBuilder::add(std::string_view key, Value value) {
+  if (text_.size() > 1) text_ += ',';
+  append_json_string(text_, key);
+  text_ += ':';
+  append_json(text_, value, arena_);
+}
+
+Value JsonBuilder::finish() {
+  text_ += text_[0] == '{' ? '}' : ']';
+  return Value::of_text(arena_.copy(text_), Kind::nested);
+}
+
+}  // namespace filter

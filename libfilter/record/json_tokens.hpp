@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "libfilter/record/numbers.hpp"
+
+namespace filter {
+
+// Finds the tokens of JSON text with the first stage of simdjson, which also checks the UTF-8 and that
+// strings are closed. Its second stage is not used: that copies every string and forgets how numbers were
+// spelled, where records only need to know where their values are.
+class JsonIndexer {
+ public:
+  JsonIndexer();
+  ~JsonIndexer();
+
+  // A walk along the tokens of one text, which checks their grammar. Escapes are the caller's to check.
+  struct Tokens {
+    const char* text = nullptr;
+    const uint32_t* at = nullptr;
+    const uint32_t* end = nullptr;  // the entry there is the size of the text
+    const char* problem = nullptr;  // set by whatever returned false
+
+    char peek() const { return at < end ? text[*at] : '\0'; }
+
+    // Where the token before the present one ends.
+    uint32_t previous_end() const {
+      uint32_t position = *at;
+      while (static_cast<unsigned char>(text[position - 1]) <= ' ' && is_space(text[position - 1]))
+        --position;
+      return position;
+    }
+
+    bool expect(char token, const char* otherwise) {
+      if (peek() != token) return refuse(otherwise);
+      ++at;
+      return true;
+    }
+
+    bool skip_value(size_t depth = 0) {
+      const char first = peek();
+      if (first == '{' || first == '[') return skip_nested(depth + 1);
+      if (at == end) return refuse("a value is missing");
+      const uint32_t begin = *at++;
+      if (first == '"' || is_json_atom({text + begin, text + previous_end()})) return true;
+      --at;
+      return refuse("this is no JSON value");
+    }
+
+    // Calls member(key, begin, end) for each of an object's; the key still has its escapes.
+    template <typename Member>
+    bool read_object(size_t depth, Member member) {
+      ++at;
+      if (peek() == '}') return expect('}', "");
+      do {
+        if (!expect('"', "a key in double quotes is missing")) return false;
+        const std::string_view key(text + at[-1] + 1, text + previous_end() - 1);
+        if (!expect(':', "a colon is missing")) return false;
+        const uint32_t begin = *at;
+        if (!skip_value(depth)) return false;
+        member(key, begin, previous_end());
+      } while (peek() == ',' && expect(',', ""));
+      return expect('}', "a comma or a closing brace is missing");
+    }
+
+    bool refuse(const char* why) {
+      problem = why;
+      return false;
+    }
+    bool skip_nested(size_t depth);
+
+    static bool is_json_atom(std::string_view token) {
+      if (token == "true" || token == "false" || token == "null") return true;
+      return json_number_size(token) == token.size();
+    }
+  };
+
+  // Valid until the next call. If the text cannot be indexed, there are no tokens and `problem` is set.
+  Tokens index(std::string_view text);
+
+ private:
+  struct Parser;
+  std::unique_ptr<Parser> parser_;
+};
+
+// `rest` begins just after a backslash.
+bool is_json_escape(std::string_view rest);
+
+// Whether `text` is exactly one JSON value.
+bool is_json(std::string_view text);
+
+}  // namespace filter

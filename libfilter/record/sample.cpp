@@ -1,0 +1,136 @@
+#include "libfilter/record/sample.hpp"
+
+#include <algorithm>
+
+#include "libfilter/record/dates.hpp"
+#include "libfilter/record/reading.hpp"
+
+namespace filter {
+namespace {
+
+// Cells that can be read in only one of two ways.
+struct Evidence {
+  bool first = false;
+  bool second = false;
+
+  void add(bool first_way, bool second_way) {
+    first = first || (first_way && !second_way);
+    second = second || (second_way && !first_way);
+  }
+  void merge(Evidence other) {
+    first = first || other.first;
+    second = second || other.second;
+  }
+  bool any() const { return first || second; }
+
+  template <typename Choice>
+  Choice decide(Choice if_first, Choice if_second, Choice if_both, Choice if_neither) const {
+    return first ? (second ? if_both : if_first) : (second ? if_second : if_neither);
+  }
+};
+
+struct Survey {
+  size_t numbers = 0;
+  size_t dates = 0;
+  size_t others = 0;
+  Evidence marks;                       // point, comma
+  Evidence orders;                      // day first, month first
+  std::vector<std::string_view> fancy;  // the numbers that are more than digits and a sign
+
+  bool mostly_numbers() const { return numbers > dates + others; }
+  bool mostly_dates() const { return dates > numbers + others; }
+};
+
+Survey survey(const Batch& sample, const Cells& cells, Arena& arena) {
+  Survey found;
+  size_t iso_dates = 0;
+  for (const uint32_t row : sample.rows) {
+    const Value value = cells.value(row, arena);
+    const std::string_view text = value.has_chars() ? trim(value.chars()) : "";
+    if (text.empty()) continue;
+    // Most cells are settled here, by the quick parser: 1.25 shows the mark, while 1.250 may not.
+    const Value simple = parse_simple_number(text, '.');
+    const size_t first = text[0] == '-' ? 1 : 0;
+    if (simple.is_number() && simple.scale() != 3 &&
+        !(text[first] == '0' && text.size() > first + 1 && is_digit(text[first + 1]))) {
+      ++found.numbers;
+      found.marks.add(simple.scale() > 0, false);
+      if (simple.scale() > 0 && found.fancy.empty()) found.fancy.push_back(text);
+    } else if (const auto date = scan_date(text)) {
+      ++found.dates;
+      found.orders.add(date->exists(DateOrder::day_first), date->exists(DateOrder::month_first));
+      iso_dates += date->order_open ? 0 : 1;
+    } else if (const NumberReadings number = parse_number(text, arena);
+               number.by_point.is_number() || number.by_comma.is_number()) {
+      ++found.numbers;
+      found.marks.add(number.by_point.is_number(), number.by_comma.is_number());
+      found.fancy.push_back(text);
+    } else if (!is_missing_marker(text)) {
+      ++found.others;
+    }
+    // The rest has little to teach about a column that has been nothing but text, or dates in a fixed order.
+    const size_t seen = found.numbers + found.dates + found.others;
+    if (seen >= 200 && (found.others == seen || iso_dates == seen)) break;
+  }
+  return found;
+}
+
+bool all_plain(const Survey& found, DecimalMark mark, bool commas_are_plain, Arena& arena) {
+  if (found.dates + found.others > 0) return false;
+  return std::ranges::all_of(found.fancy, [&](std::string_view text) {
+    // Elsewhere than among semicolons 1,2 may be a list, and 555 123 456 is often a telephone number.
+    if (mark != DecimalMark::point && !commas_are_plain && text.find(',') != std::string_view::npos)
+      return false;
+    if (!found.marks.any() && text.find_first_not_of("0123456789-.,") != std::string_view::npos &&
+        json_number_size(text) != text.size()) {
+      return false;
+    }
+    return plain_number(text, mark, arena).has_value();
+  });
+}
+
+}  // namespace
+
+std::vector<Style> decide_styles(const Batch& sample, const ReadingOptions& options, bool semicolons) {
+  std::vector<bool> verbatim(sample.columns.size());
+  for (const Field& field : options.verbatim) {
+    for (const uint32_t position : field.positions(sample)) verbatim[position] = true;
+  }
+
+  Arena arena;
+  std::vector<Survey> surveys(sample.columns.size());
+  Survey file;
+  for (size_t i = 0; i < surveys.size(); ++i) {
+    if (!verbatim[i]) surveys[i] = survey(sample, sample.columns[i].cells, arena);
+    if (surveys[i].mostly_numbers()) file.marks.merge(surveys[i].marks);
+    if (surveys[i].mostly_dates()) file.orders.merge(surveys[i].orders);
+  }
+
+  std::vector<Style> styles;
+  for (size_t i = 0; i < surveys.size(); ++i) {
+    const Survey& found = surveys[i];
+    Style& style = styles.emplace_back(options.style(verbatim[i] ? Content::verbatim : Content::text));
+    // A column's own cells count first, and the file's where those say nothing.
+    if (style.mark == DecimalMark::open) {
+      const DecimalMark unsettled = semicolons ? DecimalMark::open_strict : DecimalMark::open;
+      style.mark = found.marks.any() ? found.marks.decide(DecimalMark::point, DecimalMark::comma,
+                                                          DecimalMark::open_strict, unsettled)
+                                     : file.marks.decide(DecimalMark::point, DecimalMark::comma,
+                                                         DecimalMark::open_strict, unsettled);
+    }
+    if (style.order == DateOrder::open) {
+      style.order =
+          (found.orders.any() ? found.orders : file.orders)
+              .decide(DateOrder::day_first, DateOrder::month_first, DateOrder::open, DateOrder::open);
+    }
+    if (found.mostly_dates()) style.content = Content::dates;
+    if (found.mostly_numbers()) {
+      const bool commas_are_plain = semicolons || options.mark == DecimalMark::comma;
+      style.content =
+          all_plain(found, style.mark, commas_are_plain, arena) ? Content::plain_numbers : Content::numbers;
+    }
+  }
+  return styles;
+}
+
+}  // namespace filter

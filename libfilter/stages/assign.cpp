@@ -1,0 +1,61 @@
+#include "libfilter/stages/assign.hpp"
+
+#include "libfilter/expr/expression.hpp"
+#include "libfilter/record/builder.hpp"
+
+namespace filter {
+namespace {
+
+class Assign final : public Filter {
+ public:
+  explicit Assign(Assignment assignment)
+      : target_(std::move(assignment.name)), value_(std::move(assignment.value)) {}
+
+  void process(Batch& batch, Turn& /*turn*/) override {
+    const Field* const copied = value_.plain_field();
+    const Cells cells = copied != nullptr ? copied->require(batch) : compute(batch);
+    // `name = upper(name)` changes the field NAME, which it has just called that. `N = n * 2` keeps n.
+    const std::vector<uint32_t> existing =
+        value_.mentions(target_.name()) ? target_.positions(batch) : std::vector<uint32_t>();
+    batch.set_column(
+        {existing.size() == 1 && batch.fields_known ? batch.columns[existing[0]].name : target_.name(),
+         cells});
+  }
+
+  std::unique_ptr<Source> finish() override {
+    value_.check_fields();
+    return nullptr;
+  }
+
+ private:
+  Cells compute(Batch& batch) const {
+    ColumnBuilder column(batch.row_count);
+    value_.run(batch, [&](Rows rows, Values values) {
+      for (size_t i = 0; i < rows.size(); ++i) column.set(rows[i], values[i]);
+    });
+    return column.finish(batch);
+  }
+
+  Field target_;
+  Expression value_;
+};
+
+class DropHidden final : public Filter {
+ public:
+  void process(Batch& batch, Turn& /*turn*/) override {
+    std::vector<uint32_t> kept;
+    for (uint32_t position = 0; position < batch.columns.size(); ++position) {
+      if (!is_hidden_field(batch.columns[position].name)) kept.push_back(position);
+    }
+    batch.keep_columns(kept);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> make_assign(Assignment assignment) {
+  return std::make_unique<Assign>(std::move(assignment));
+}
+std::unique_ptr<Filter> make_drop_hidden() { return std::make_unique<DropHidden>(); }
+
+}  // namespace filter

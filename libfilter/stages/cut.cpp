@@ -1,0 +1,161 @@
+#include "libfilter/stages/cut.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "libfilter/base/unicode.hpp"
+#include "libfilter/record/field.hpp"
+
+namespace filter {
+namespace {
+
+// A column of the result, and the columns of the batch that it comes from.
+struct Pick {
+  Column column;
+  std::vector<uint32_t> positions;
+};
+
+// One item of the command line. A field that really has the item's text for its name wins over any other
+// reading.
+class Item {
+ public:
+  explicit Item(const std::string& text) : whole_(text), source_(text), name_(text) {
+    if (const size_t equals = text.find('='); equals != std::string::npos && equals > 0) {
+      name_ = trim(std::string_view(text).substr(0, equals));
+      source_ = Field(std::string(trim(std::string_view(text).substr(equals + 1))));
+    } else if (text.find_first_of("*?") != std::string::npos) {
+      for (const char c : folded(text))
+        pattern_ += c == '[' || c == '\\' ? std::string{'\\', c} : std::string{c};
+    }
+  }
+
+  bool is_pattern() const { return !pattern_.empty(); }
+  bool renames() const { return name_ != whole_.name(); }
+
+  void pick(Batch& batch, std::vector<Pick>& picks) const {
+    if (is_pattern() || renames()) {
+      if (std::vector<uint32_t> found = whole_.positions(batch); !found.empty()) {
+        picks.push_back({{whole_.name(), *whole_.find(batch)}, std::move(found)});
+        return;
+      }
+    }
+    if (!is_pattern()) {
+      picks.push_back({{name_, source_.require(batch)}, source_.positions(batch)});
+      return;
+    }
+    for (uint32_t position = 0; position < batch.columns.size(); ++position) {
+      if (fnmatch(pattern_.c_str(), folded(batch.columns[position].name).c_str(), 0) != 0) continue;
+      picks.push_back({batch.columns[position], {position}});
+      source_.note_seen();
+    }
+    source_.note_missing(batch);
+  }
+
+  void check_seen() const {
+    if (!whole_.was_seen()) source_.check_seen();
+  }
+
+ private:
+  Field whole_;
+  Field source_;
+  std::string name_;
+  std::string pattern_;
+};
+
+class Cut final : public Filter {
+ public:
+  Cut(const std::vector<std::string>& texts, CutMode mode) : items_(texts.begin(), texts.end()), mode_(mode) {
+    for (size_t i = 0; i < items_.size(); ++i) {
+      if (mode == CutMode::rename && !items_[i].renames())
+        fail_usage("--rename takes NEW=OLD, not {}", in_quotes(texts[i]));
+    }
+  }
+
+  void process(Batch& batch, Turn& /*turn*/) override {
+    std::vector<Pick> picks;
+    for (const Item& item : items_) item.pick(batch, picks);
+    switch (mode_) {
+      case CutMode::select: return select(batch, std::move(picks));
+      case CutMode::exclude: return exclude(batch, picks);
+      case CutMode::rename: return rename(batch, picks);
+    }
+  }
+
+  std::unique_ptr<Source> finish() override {
+    for (const Item& item : items_) item.check_seen();
+    return nullptr;
+  }
+
+ private:
+  [[noreturn]] static void refuse_clash(const std::string& name) {
+    fail_usage("two fields would be named {}; rename or drop one of them", in_quotes(name));
+  }
+
+  void select(Batch& batch, std::vector<Pick> picks) const {
+    // `fcut id '*'` moves id to the front: a field that is picked again keeps its first place.
+    std::unordered_map<std::string, std::vector<uint32_t>> taken;
+    std::erase_if(picks, [&](const Pick& pick) {
+      const auto [earlier, is_new] = taken.try_emplace(pick.column.name, pick.positions);
+      if (!is_new && earlier->second != pick.positions) refuse_clash(pick.column.name);
+      return !is_new;
+    });
+
+    // A record that lacked a field still lacks it.
+    const auto is_absent = [](const Pick& pick) { return pick.positions.empty(); };
+    if (!batch.shapes.vary() && std::ranges::any_of(picks, is_absent)) {
+      batch.shapes.lists = {{}};
+      batch.for_each_field(0, [&](uint32_t position) { batch.shapes.lists[0].push_back(position); });
+      batch.shapes.of_row.assign(batch.row_count, 0);
+    }
+    std::vector<std::vector<uint32_t>> made_from(batch.columns.size());
+    for (uint32_t i = 0; i < picks.size(); ++i) {
+      for (const uint32_t position : picks[i].positions) made_from[position].push_back(i);
+    }
+    for (std::vector<uint32_t>& list : batch.shapes.lists) {
+      std::vector<uint32_t> result;
+      for (const uint32_t position : list)
+        result.insert(result.end(), made_from[position].begin(), made_from[position].end());
+      std::ranges::sort(result);
+      list.assign(result.begin(), std::unique(result.begin(), result.end()));
+    }
+    if (std::ranges::all_of(batch.shapes.lists,
+                            [&](const auto& list) { return list.size() == picks.size(); }))
+      batch.shapes = {};
+
+    batch.columns.clear();
+    for (Pick& pick : picks) batch.columns.push_back(std::move(pick.column));
+    batch.fields_known = batch.fields_known || std::ranges::none_of(items_, &Item::is_pattern);
+  }
+
+  static void exclude(Batch& batch, const std::vector<Pick>& picks) {
+    std::unordered_set<uint32_t> dropped;
+    for (const Pick& pick : picks) dropped.insert(pick.positions.begin(), pick.positions.end());
+    std::vector<uint32_t> kept;
+    for (uint32_t position = 0; position < batch.columns.size(); ++position) {
+      if (!dropped.contains(position)) kept.push_back(position);
+    }
+    if (kept.empty() && batch.fields_known) fail_usage("that drops every field");
+    batch.keep_columns(kept);
+  }
+
+  static void rename(Batch& batch, const std::vector<Pick>& picks) {
+    for (const Pick& pick : picks) {
+      for (const uint32_t position : pick.positions) batch.columns[position].name = pick.column.name;
+    }
+    if (const std::optional<std::string> clash = batch.merge_namesakes()) refuse_clash(*clash);
+  }
+
+  std::vector<Item> items_;
+  CutMode mode_;
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> make_cut(const std::vector<std::string>& items, CutMode mode) {
+  return std::make_unique<Cut>(items, mode);
+}
+
+}  // namespace filter

@@ -1,0 +1,25 @@
+#include "libfilter/cli/tool.hpp"
+#include "libfilter/stages/head.hpp"
+
+namespace filter {
+namespace {
+
+Stages make(const Arguments& arguments) {
+  arguments.operands(0, 0);
+  return make_head(arguments.number("count").value_or(10), arguments.fields("keys"));
+}
+
+}  // namespace
+
+Tool fhead_tool() {
+  return {"fhead",
+          Role::filter,
+          "keep the first records, and stop the stages before it",
+          "",
+          "csvsrc huge.csv | fhead -n 5\n"
+          "csvsrc orders.csv | fsort price:desc | fhead -n 3 -k country",
+          {{"count", 'n', "N", "how many (default: 10)"}, {"keys", 'k', "KEYS", "so many of each key"}},
+          make};
+}
+
+}  // namespace filter

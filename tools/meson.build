@@ -1,0 +1,24 @@
+# Each tool, with the libraries that it needs beyond libfilter.
+tool_table = {
+  'sources/csvsrc': [],
+  'sources/jsonsrc': [],
+  'filters/fcut': [],
+  'filters/ffilter': [],
+  'filters/fhead': [],
+  'filters/fmap': [],
+  'sinks/fsink': [],
+}
+
+tools = []
+foreach path, extra : tool_table
+  name = path.split('/')[1]
+  tools += executable(
+    name,
+    path + '.cpp',
+    'main.cpp',
+    cpp_args: '-DSLUICE_TOOL=@0@_tool'.format(name),
+    dependencies: [libfilter] + extra,
+    install: true,
+  )
+endforeach
+alias_target('tools', tools)
