@@ -82,6 +82,7 @@ sources = files(
   'formats/json/json_source.cpp',
   'formats/json/splitter.cpp',
   'formats/open_sink.cpp',
+  'formats/open_source.cpp',
   'formats/rec/pipe_sink.cpp',
   'formats/rec/rec_encoder.cpp',
   'formats/rec/rec_source.cpp',
