@@ -1,1 +1,14 @@
+wanted = get_option('tests')
+test_libraries = [
+  dependency('gtest_main', required: wanted, disabler: true),
+  cpp.find_library('rapidcheck', has_headers: 'rapidcheck.h', required: wanted, disabler: true),
+]
 
+unit_tests = executable(
+  'unit_tests',
+  'unit/lines_test.cpp',
+  dependencies: [libfilter] + test_libraries,
+  # What is tested is optimised; optimising the tests themselves only makes the build longer.
+  override_options: ['optimization=0'],
+)
+test('unit', unit_tests, protocol: 'gtest', timeout: 120)
