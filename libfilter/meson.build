@@ -13,6 +13,10 @@ dependencies = [
   dependency('simdjson'),
   declare_dependency(dependencies: cpp.find_library('date-tz'), compile_args: '-DUSE_OS_TZDB=1'),
 ]
+# Boost.Process is header-only before 1.86.
+if dependency('boost').version().version_compare('>=1.86')
+  dependencies += dependency('boost', modules: ['process'], static: true, include_type: 'system')
+endif
 foreach header : ['fast_float/fast_float.h', 'hwy/highway.h', 'xxhash.h']
   cpp.has_header(header, required: true)
 endforeach
@@ -48,6 +52,7 @@ sources = files(
   'cli/progress.cpp',
   'cli/source_options.cpp',
   'cli/tool.cpp',
+  'driver/batch_source.cpp',
   'driver/pass.cpp',
   'driver/run.cpp',
   'driver/skips.cpp',
@@ -100,6 +105,12 @@ sources = files(
   'io/reader.cpp',
   'ops/key_table.cpp',
   'ops/keys.cpp',
+  'process/child.cpp',
+  'process/pipeline.cpp',
+  'process/pipeline_sink.cpp',
+  'process/pipeline_source.cpp',
+  'process/pipeline_syntax.cpp',
+  'process/program.cpp',
   'record/batch.cpp',
   'record/builder.cpp',
   'record/column.cpp',
@@ -117,6 +128,7 @@ sources = files(
   'stages/cut.cpp',
   'stages/head.cpp',
   'stages/map.cpp',
+  'stages/tee.cpp',
   'stages/where.cpp',
   'stages/window.cpp',
   'stream/frame.cpp',

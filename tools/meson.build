@@ -6,6 +6,8 @@ tool_table = {
   'filters/ffilter': [],
   'filters/fhead': [],
   'filters/fmap': [],
+  'filters/ftee': [],
+  'filters/fvalidate': [],
   'sinks/fsink': [],
 }
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 
 #include "libfilter/cli/progress.hpp"
 #include "libfilter/cli/tool.hpp"
@@ -10,10 +11,13 @@
 #include "libfilter/formats/open_sink.hpp"
 #include "libfilter/formats/rec/pipe_sink.hpp"
 #include "libfilter/formats/rec/rec_source.hpp"
+#include "libfilter/process/program.hpp"
 #include "libfilter/version.hpp"
 
 namespace filter {
 namespace {
+
+[[gnu::used, gnu::section(".note.sluice"), gnu::aligned(4)]] constexpr ToolMark tool_mark;
 
 void prepare_process() {
   // A closed reader and a file over its size limit are then errors of write(), which are handled.
@@ -31,11 +35,18 @@ void prepare_process() {
   mallopt(M_TOP_PAD, 1 << 20);
 }
 
+bool output_takes_records() {
+  const bool is_final = std::getenv(final_output_variable) != nullptr;
+  // It is meant for this process, and not for those that it spawns.
+  unsetenv(final_output_variable);
+  return !is_final && is_pipe_or_socket(STDOUT_FILENO);
+}
+
 // Gives a source or a filter its place in the shell's pipeline.
 class Invocation {
  public:
   explicit Invocation(const Tool& tool)
-      : tool_(tool), streams_(tool.role != Role::sink && is_pipe_or_socket(STDOUT_FILENO)) {}
+      : tool_(tool), streams_(output_takes_records() && tool.role != Role::sink) {}
 
   int run(std::span<const std::string> words) {
     try {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "libfilter/driver/stage.hpp"
+
+namespace filter {
+
+// Yields these batches in order, letting go of each as it does: for what a filter has held back.
+std::unique_ptr<Source> make_batch_source(std::vector<Batch> batches);
+
+}  // namespace filter

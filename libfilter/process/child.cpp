@@ -1,0 +1,139 @@
+// The only file that includes Boost.Process.
+
+#include "libfilter/process/child.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+// Before 1.86, Process leaves the first two for its user to include, and can do without Boost.Filesystem.
+#include <boost/asio/io_context.hpp>
+#include <boost/optional.hpp>
+#include <boost/version.hpp>
+#if BOOST_VERSION < 108600
+#define BOOST_PROCESS_USE_STD_FS 1
+#endif
+#include <boost/process/v2/process.hpp>
+
+#include "libfilter/base/error.hpp"
+#include "libfilter/base/unicode.hpp"
+
+namespace filter {
+namespace {
+
+namespace bp = boost::process::v2;
+
+// Boost's own ways to pass descriptors crash in 1.81, or leave others open.
+struct Preparation {
+  // Runs between fork and exec, where only system calls are safe.
+  template <typename Launcher, typename... Rest>
+  bp::error_code on_exec_setup(Launcher& /*launcher*/, Rest&&... /*rest*/) const {
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(1);
+    for (int number = 1; number < NSIG; ++number) {
+      if (std::signal(number, SIG_DFL) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
+
+    if (dup2(input.get(), STDIN_FILENO) < 0 || dup2(output.get(), STDOUT_FILENO) < 0)
+      return {errno, boost::system::system_category()};
+    // Not closed yet, as the launcher reports a failed exec through one of them.
+    if (close_range(3, ~0U, CLOSE_RANGE_CLOEXEC) != 0) {
+      for (int number = 3; number < 1024; ++number) fcntl(number, F_SETFD, FD_CLOEXEC);
+    }
+    return {};
+  }
+
+  // The launcher would call exit(), and so run the parent's exit handlers.
+  template <typename Launcher, typename... Rest>
+  void on_exec_error(Launcher& /*launcher*/, Rest&&... /*rest*/) const {
+    _exit(127);
+  }
+
+  // Copies above 2, so that neither dup2() undoes the other.
+  Descriptor input;
+  Descriptor output;
+  pid_t parent = getpid();
+};
+
+std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
+  std::vector<const char*> pointers(texts.size());
+  std::ranges::transform(texts, pointers.begin(), &std::string::c_str);
+  return pointers;
+}
+
+std::vector<const char*> environment_with(const std::vector<std::string>& settings) {
+  std::vector<const char*> entries = pointers_to(settings);
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
+    if (std::ranges::none_of(settings, [&](const std::string& setting) { return setting.starts_with(name); }))
+      entries.push_back(*entry);
+  }
+  entries.push_back(nullptr);
+  return entries;
+}
+
+}  // namespace
+
+std::string Exit::describe() const {
+  if (signal == 0) return fmt::format("exited with status {}", status);
+  return fmt::format("was killed by signal {} ({})", signal, strsignal(signal));
+}
+
+Child::Child(const Launch& launch) {
+  // If we were started with it ignored, the system would throw every exit status away.
+  struct sigaction inherited = {};
+  sigaction(SIGCHLD, nullptr, &inherited);
+  if (inherited.sa_handler == SIG_IGN) std::signal(SIGCHLD, SIG_DFL);
+
+  std::vector<const char*> words = pointers_to(launch.words);
+  words.push_back(nullptr);
+  const std::vector<const char*> environment = environment_with(launch.settings);
+  Preparation preparation = {Descriptor::duplicate(launch.streams[0], "a program's input"),
+                             Descriptor::duplicate(launch.streams[1], "a program's output")};
+
+  boost::asio::io_context context;
+  bp::default_process_launcher launcher;
+  launcher.env = environment.data();
+  bp::error_code error;
+  auto process =
+      launcher(context.get_executor(), error, bp::filesystem::path(launch.path), words.data(), preparation);
+  if (!error) {
+    // Boost's waiting needs an event loop for each child, or else blocks.
+    ending_ = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, process.id(), 0)));
+    if (!ending_) fail_errno("cannot watch", launch.words[0]);
+    id_ = process.detach().id();
+    return;
+  }
+  if (launcher.pid > 0) waitpid(launcher.pid, nullptr, 0);
+  fail(ErrorClass::system, "cannot run {}: {}", printable(launch.words[0]), error.message());
+}
+
+Child::~Child() {
+  if (!ending_) return;
+  signal(SIGKILL);
+  wait();
+}
+
+void Child::signal(int number) const {
+  if (ending_) kill(id_, number);
+}
+
+Exit Child::wait() {
+  int status = 0;
+  pid_t outcome = waitpid(id_, &status, 0);
+  while (outcome < 0 && errno == EINTR) outcome = waitpid(id_, &status, 0);
+  ending_ = {};
+  // A status that somebody else has taken is not known to be good.
+  if (outcome < 0) return {.status = 255};
+  return WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)} : Exit{.status = WEXITSTATUS(status)};
+}
+
+}  // namespace filter

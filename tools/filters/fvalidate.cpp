@@ -1,0 +1,25 @@
+#include "libfilter/cli/tool.hpp"
+#include "libfilter/stages/where.hpp"
+
+namespace filter {
+namespace {
+
+Stages make(const Arguments& arguments) {
+  return make_validate(arguments.operands(1, SIZE_MAX, "a rule, in quotes"));
+}
+
+}  // namespace
+
+Tool fvalidate_tool() {
+  return {"fvalidate",
+          Role::filter,
+          "pass records on; one that breaks a rule is an error",
+          "'RULE'...",
+          "csvsrc orders.csv | fvalidate 'qty > 0' 'country =~ \"^[A-Z]{2}$\"' | fsink out.csv\n"
+          "csvsrc orders.csv | fvalidate 'price != null' --rejects bad.jsonl | fsink out.csv\n"
+          "man sluice-expressions",
+          {},
+          make};
+}
+
+}  // namespace filter
