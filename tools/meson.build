@@ -2,6 +2,7 @@
 tool_table = {
   'sources/csvsrc': [],
   'sources/jsonsrc': [],
+  'sources/sqlitesrc': [],
   'filters/fcut': [],
   'filters/ffilter': [],
   'filters/fhead': [],
@@ -9,6 +10,7 @@ tool_table = {
   'filters/ftee': [],
   'filters/fvalidate': [],
   'sinks/fsink': [],
+  'sinks/sqlitesink': [],
 }
 
 tools = []

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "libfilter/driver/stage.hpp"
+
+namespace filter {
+
+// What reading needs of a database. It changes nothing there. One thread at a time, except where noted.
+class Cursor {
+ public:
+  virtual ~Cursor() = default;
+
+  // A user's name for a table or a view, as SQL; nothing if there is none.
+  virtual std::optional<std::string> find_table(const std::string& name) = 0;
+
+  struct Description {
+    std::vector<std::string> columns;
+    size_t parameters = 0;
+  };
+  // Takes the place of any earlier query.
+  virtual Description prepare(const std::string& query) = 0;
+  virtual void start(const std::vector<std::string>& parameters) = 0;
+
+  // Fills in the next row, which is valid until the next call. A value that a record cannot hold is a fault.
+  // At the end it returns false, having let go of its locks.
+  virtual bool fetch(std::span<Value> row, Arena& arena) = 0;
+
+  // Makes a fetch() throw Cancelled. Called from another thread.
+  virtual void interrupt() = 0;
+
+  // Whether reading keeps others from writing, and whether one of them is waiting now.
+  virtual bool excludes_writers() { return false; }
+  virtual bool has_waiting_writer() { return false; }
+};
+
+struct QueryOptions {
+  std::string query;  // or the name of a table
+  std::vector<std::string> parameters;
+  std::optional<std::string> key;  // a unique field to order by
+};
+
+std::unique_ptr<Source> make_sql_source(std::unique_ptr<Cursor> cursor, const QueryOptions& options);
+
+}  // namespace filter

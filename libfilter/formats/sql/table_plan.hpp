@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "libfilter/formats/sql/database.hpp"
+#include "libfilter/record/batch.hpp"
+
+namespace filter {
+
+// The fields that records have had, in order of first appearance, and what was in them.
+struct Survey {
+  Survey() = default;
+  explicit Survey(const Batch& batch);
+  void add(const Survey& later);
+
+  std::vector<std::string> names;
+  std::vector<Fit> fits;
+
+ private:
+  std::unordered_map<std::string, size_t> positions_;
+};
+
+// Throws if the table has rows.
+void require_empty(Database& database, const std::string& table);
+
+// Creates the table, or adds the columns that it lacks. Returns the column of each field. `keys` are fields,
+// and unique in a new table.
+std::vector<TableColumn> provide_columns(Database& database, const std::string& table, const Survey& fields,
+                                         const std::vector<std::string>& keys);
+
+}  // namespace filter

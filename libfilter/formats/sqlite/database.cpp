@@ -1,0 +1,108 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "libfilter/base/unicode.hpp"
+#include "libfilter/formats/sql/syntax.hpp"
+#include "libfilter/formats/sqlite/sqlite.hpp"
+#include "libfilter/formats/sqlite/writer.hpp"
+
+namespace filter {
+namespace {
+
+using sqlite::Connection;
+using sqlite::Statement;
+
+// SQLite's rules for a column's affinity, in their order.
+Holds holds_of(std::string_view declared_type) {
+  const std::string type = folded(declared_type);
+  const auto has = [&](std::string_view part) { return type.find(part) != std::string::npos; };
+  if (has("int")) return Holds::integer;
+  if (has("char") || has("clob") || has("text")) return Holds::text;
+  if (has("blob") || type.empty()) return Holds::anything;
+  return has("real") || has("floa") || has("doub") ? Holds::real : Holds::integer;
+}
+
+class SqliteDatabase final : public Database {
+ public:
+  explicit SqliteDatabase(std::string path) : path_(std::move(path)) {}
+
+  void begin(const std::string& /*table*/) override { connect(true).execute("BEGIN IMMEDIATE"); }
+  void commit() override { connect().execute("COMMIT"); }
+  void roll_back() override { connection_.reset(); }
+
+  void execute(const std::string& sql) override { connect().execute(sql); }
+  bool gives_rows(const std::string& query) override { return connect().step(connect().prepare(query)); }
+
+  std::string quote_table(const std::string& name) override { return quote_name(name); }
+
+  std::optional<std::vector<TableColumn>> columns_of(const std::string& table) override {
+    std::error_code ignored;
+    if (!connection_ && !std::filesystem::exists(path_, ignored)) return std::nullopt;
+    const Statement info = connect().prepare(fmt::format("PRAGMA table_xinfo({})", table));
+    std::vector<TableColumn> columns;
+    while (connect().step(info)) {
+      columns.push_back(
+          {std::string(sqlite::column_text(info.get(), 1)), holds_of(sqlite::column_text(info.get(), 2))});
+    }
+    return columns.empty() ? std::nullopt : std::optional(columns);
+  }
+
+  std::string define_column(const std::string& name, Fit fit) const override {
+    // A column without a type changes no value, whatever comes later.
+    return quote_name(name) + (fit.is_empty()                                                     ? ""
+                               : fit.is_only(Fit::boolean)                                        ? " BOOLEAN"
+                               : fit.is_only(Fit::small_integer | Fit::large_integer)             ? " INTEGER"
+                               : fit.is_only(Fit::small_integer | Fit::short_decimal | Fit::real) ? " REAL"
+                                                                                                  : " TEXT");
+  }
+
+  std::unique_ptr<Writer> insert_into(const std::string& table, const std::vector<TableColumn>& columns,
+                                      const std::vector<std::string>& keys) override {
+    const Connection& connection = connect();
+    const std::vector<std::string> names = names_of(columns);
+    const std::string row = fmt::format("({})", fmt::join(std::vector(names.size(), '?'), ","));
+    const auto insert = [&](size_t rows) {
+      return connection.prepare(fmt::format("INSERT INTO {} ({}) VALUES {}{}", table, quote_names(names),
+                                            fmt::join(std::vector(rows, row), ","),
+                                            upsert_clause(names, keys)));
+    };
+    // Enough to spread the cost of running a statement, and few enough for its program to stay in cache.
+    const size_t values = std::min(640, sqlite3_limit(connection.get(), SQLITE_LIMIT_VARIABLE_NUMBER, -1));
+    const size_t many = std::min<size_t>(values / names.size(), 128);
+    try {
+      return make_writer(connection, columns, insert(1), many > 1 ? insert(many) : nullptr);
+    } catch (const Error& error) {
+      if (!std::string_view(error.what()).starts_with("ON CONFLICT")) throw;
+      fail_without_index(table, keys);
+    }
+  }
+
+  std::unique_ptr<Writer> run_for_each(const std::string& sql) override {
+    const auto [numbered, fields] = parse_record_statement(sql, '?');
+    Statement statement = connect().prepare(numbered, ErrorClass::usage);
+    check_parameters(sqlite3_bind_parameter_count(statement.get()), fields.size());
+    std::vector<TableColumn> columns;
+    columns.reserve(fields.size());
+    for (const std::string& field : fields) columns.push_back({field, Holds::anything});
+    return make_writer(connect(), columns, std::move(statement), nullptr);
+  }
+
+ private:
+  const Connection& connect(bool create = false) {
+    if (!connection_) connection_.emplace(path_, create);
+    return *connection_;
+  }
+
+  std::string path_;
+  std::optional<Connection> connection_;
+};
+
+}  // namespace
+
+std::unique_ptr<Database> open_sqlite_database(const std::string& path) {
+  return std::make_unique<SqliteDatabase>(path);
+}
+
+}  // namespace filter
