@@ -3,6 +3,8 @@ tool_table = {
   'sources/csvsrc': [],
   'sources/jsonsrc': [],
   'sources/sqlitesrc': [],
+  'sources/linesrc': [],
+  'sources/xmlsrc': [],
   'filters/fcut': [],
   'filters/ffilter': [],
   'filters/fhead': [],

@@ -4,13 +4,16 @@
 
 namespace filter {
 
-Encoder& Document::encoder(Dress dress) {
-  if (!encoder_) encoder_ = choose_(dress);
+Encoder& Document::encoder(const Batch& first) {
+  if (encoder_) return *encoder_;
+  // Lines that have gained or lost a field need a header.
+  const bool plain = first.columns.size() == 1 && first.columns[0].name == "line";
+  encoder_ = choose_(first.dress == Dress::lines && !plain ? Dress::csv : first.dress);
   return *encoder_;
 }
 
 void Document::admit(Batch& batch) {
-  if (!encoder(batch.dress).has_columns()) return;
+  if (!encoder(batch).has_columns()) return;
   if (!fields_) fields_ = batch.names();
   if (const std::optional<std::string> extra = batch.conform(*fields_)) {
     fail(ErrorClass::system,
@@ -26,10 +29,10 @@ void Document::begin(Bytes& out) {
     out.append(options_.header);
     out.append(options_.encoder.line_end());
   }
-  encoder(Dress::csv).begin(fields_.value_or(std::vector<std::string>()), out);
+  encoder(Batch()).begin(fields_.value_or(std::vector<std::string>()), out);
 }
 
-void Document::end(uint64_t records, Bytes& out) {
+void Document::end(uint64_t records, Bytes& out) const {
   encoder_->end(records == 0, out);
   if (options_.footer.empty()) return;
   constexpr std::string_view count = "{count}";

@@ -18,7 +18,7 @@ class Document {
   Document(SinkOptions options, std::function<std::unique_ptr<Encoder>(Dress)> choose)
       : options_(std::move(options)), choose_(std::move(choose)) {}
 
-  Encoder& encoder(Dress dress);
+  Encoder& encoder(const Batch& first);
 
   // Learns the fields from the first batch, and gives later ones the same. Batches must come in order.
   void admit(Batch& batch);
@@ -26,7 +26,7 @@ class Document {
   void begin(Bytes& out);
   // Any number of threads at once.
   void encode(Batch& batch, bool first, Bytes& out) const { encoder_->encode(batch, first, out); }
-  void end(uint64_t records, Bytes& out);
+  void end(uint64_t records, Bytes& out) const;
 
   // Compresses `text`, if the file is to be.
   Bytes pack(Bytes text) const;

@@ -10,10 +10,13 @@
 
 namespace filter {
 
-// What the user has asked of a text format. Each format takes what applies to it.
+// What the user has asked of a text format. open_sink() refuses what does not apply.
 struct EncoderOptions {
   std::optional<char> delimiter;
   std::optional<char> decimal_mark;
+  std::optional<std::string> widths;
+  std::optional<std::string> root;
+  std::optional<std::string> record;
   bool header = true;
   bool crlf = false;
 
@@ -36,7 +39,8 @@ class Encoder {
   // `fields` is empty if the format has no columns, or there were no batches.
   virtual void begin(std::span<const std::string> /*fields*/, Bytes& /*out*/) {}
 
-  // `first` says that no record has been written before. Any number of threads at once.
+  // `first` says that no record has been written before. It rejects the records that the format cannot hold.
+  // Any number of threads at once.
   virtual void encode(Batch& batch, bool first, Bytes& out) const = 0;
 
   virtual void end(bool /*empty*/, Bytes& /*out*/) const {}

@@ -8,12 +8,16 @@
 
 #include "libfilter/base/suggest.hpp"
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/formats/by/keyed_sink.hpp"
 #include "libfilter/formats/csv/csv_encoder.hpp"
 #include "libfilter/formats/field_gatherer.hpp"
 #include "libfilter/formats/file_sink.hpp"
 #include "libfilter/formats/json/json_encoder.hpp"
+#include "libfilter/formats/lines/line_encoders.hpp"
+#include "libfilter/formats/md/md_encoder.hpp"
 #include "libfilter/formats/rec/rec_encoder.hpp"
 #include "libfilter/formats/table/table.hpp"
+#include "libfilter/formats/xml/xml_encoder.hpp"
 #include "libfilter/io/output.hpp"
 
 namespace filter {
@@ -22,18 +26,58 @@ namespace {
 struct Format {
   std::string_view name;
   std::string_view other_name;
+  std::string_view options;  // those that apply to it
   std::unique_ptr<Encoder> (*make)(const EncoderOptions&);
 };
 
+constexpr std::string_view csv_options = "delimiter decimal-mark no-header crlf bom header footer";
+constexpr std::string_view text_options = "crlf bom header footer";
+
 constexpr std::array formats = {
-    Format{"csv", "", [](const EncoderOptions& options) { return make_csv_encoder(options, ','); }},
-    Format{"tsv", "tab", [](const EncoderOptions& options) { return make_csv_encoder(options, '\t'); }},
-    Format{"jsonl", "ndjson",
+    Format{"csv", "", csv_options,
+           [](const EncoderOptions& options) { return make_csv_encoder(options, ','); }},
+    Format{"tsv", "tab", csv_options,
+           [](const EncoderOptions& options) { return make_csv_encoder(options, '\t'); }},
+    Format{"jsonl", "ndjson", text_options,
            [](const EncoderOptions& options) { return make_json_encoder(options, false); }},
-    Format{"json", "", [](const EncoderOptions& options) { return make_json_encoder(options, true); }},
-    Format{"table", "", make_table_encoder},
-    Format{"rec", "", [](const EncoderOptions& /*none apply*/) { return make_rec_encoder(); }},
+    Format{"json", "", text_options,
+           [](const EncoderOptions& options) { return make_json_encoder(options, true); }},
+    Format{"xml", "", "root record crlf bom header footer", make_xml_encoder},
+    Format{"md", "markdown", text_options, make_md_encoder},
+    Format{"table", "", "no-header bom header footer", make_table_encoder},
+    Format{"lines", "", text_options, make_line_encoder},
+    Format{"fixed", "", "widths crlf bom header footer", make_fixed_encoder},
+    Format{"rec", "", "", [](const EncoderOptions& /*none apply*/) { return make_rec_encoder(); }},
 };
+
+// Of the options that only some formats take.
+std::vector<std::string> given_options(const SinkOptions& options) {
+  const EncoderOptions& encoder = options.encoder;
+  std::vector<std::string> given;
+  for (const auto& [name, is_given] : {std::pair{"delimiter", encoder.delimiter.has_value()},
+                                       {"decimal-mark", encoder.decimal_mark.has_value()},
+                                       {"widths", encoder.widths.has_value()},
+                                       {"root", encoder.root.has_value()},
+                                       {"record", encoder.record.has_value()},
+                                       {"no-header", !encoder.header},
+                                       {"crlf", encoder.crlf},
+                                       {"bom", options.byte_order_mark},
+                                       {"header", !options.header.empty()},
+                                       {"footer", !options.footer.empty()}}) {
+    if (is_given) given.emplace_back(name);
+  }
+  return given;
+}
+
+std::unique_ptr<Encoder> make_encoder(const Format& format, const SinkOptions& options) {
+  const std::vector<std::string> taken = split(format.options, ' ');
+  for (const std::string& option : given_options(options)) {
+    if (std::ranges::find(taken, option) == taken.end())
+      fail_usage("--{} does not apply to {}; leave it out, or name another format with -t", option,
+                 format.name);
+  }
+  return format.make(options.encoder);
+}
 
 const Format* find_format(std::string_view name) {
   const std::string wanted = folded(name);
@@ -65,37 +109,41 @@ const Format* choose_format(SinkOptions& options) {
   }
   if (const Format* const format = extension.empty() ? nullptr : find_format(extension.substr(1)))
     return format;
-  return options.encoder.delimiter ? find_format("csv") : nullptr;
+  const EncoderOptions& encoder = options.encoder;
+  if (encoder.widths) return find_format("fixed");
+  if (encoder.root || encoder.record) return find_format("xml");
+  return encoder.delimiter || encoder.decimal_mark ? find_format("csv") : nullptr;
+}
+
+const Format* format_of(Dress dress) {
+  return find_format(dress == Dress::csv ? "csv" : dress == Dress::jsonl ? "jsonl" : "lines");
 }
 
 }  // namespace
 
 Stages open_sink(const SinkOptions& given) {
   SinkOptions options = given;
-  const Format* const format = choose_format(options);
-  const std::string_view name = format == nullptr ? "" : format->name;
-  const bool terminal = options.path == "-" && isatty(STDOUT_FILENO) != 0;
-  if (terminal && (name == "rec" || options.compression != Compression::none))
-    fail_usage("this would write binary data to the terminal; name a file, or redirect it");
-  if (terminal && (name.empty() || name == "table")) return make_terminal_sink();
-  if (name == "rec" && (options.byte_order_mark || !options.header.empty() || !options.footer.empty())) {
-    fail_usage("--bom, --header and --footer are for text formats, and would damage a .rec file");
+  const Format* format = choose_format(options);
+  if (options.path == "-" && options.by.empty() && isatty(STDOUT_FILENO) != 0) {
+    if (format == nullptr && !options.encoder.crlf) format = find_format("table");
+    if (format == find_format("rec") || options.compression != Compression::none)
+      fail_usage("this would write binary data to the terminal; name a file, or redirect it");
+    if (format == find_format("table") && given_options(options).empty()) return make_terminal_sink();
   }
+  // Wrong options are refused before any input is awaited.
+  if (format != nullptr) make_encoder(*format, options);
 
-  const auto document = std::make_shared<Document>(options, [format, encoder = options.encoder](Dress dress) {
-    return (format != nullptr ? format
-                              : find_format(dress == Dress::csv     ? "csv"
-                                            : dress == Dress::jsonl ? "jsonl"
-                                                                    : "lines"))
-        ->make(encoder);
+  const auto document = std::make_shared<Document>(options, [format, options](Dress dress) {
+    return make_encoder(*(format != nullptr ? format : format_of(dress)), options);
   });
   Stages stages = make_field_gatherer(
       [document](const Batch& batch) {
-        const Encoder& encoder = document->encoder(batch.dress);
+        const Encoder& encoder = document->encoder(batch);
         return encoder.measures() || (encoder.has_columns() && !batch.fields_known);
       },
-      [document](const Batch& batch) { document->encoder(batch.dress).measure(batch); });
-  stages.append(make_file_sink(options.path, document));
+      [document](const Batch& batch) { document->encoder(batch).measure(batch); });
+  stages.append(options.by.empty() ? make_file_sink(options.path, document)
+                                   : make_keyed_sink(options.path, options.by, document));
   return stages;
 }
 

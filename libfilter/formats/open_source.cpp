@@ -6,6 +6,7 @@
 #include "libfilter/formats/csv/csv_source.hpp"
 #include "libfilter/formats/json/json_source.hpp"
 #include "libfilter/formats/rec/rec_source.hpp"
+#include "libfilter/formats/xml/xml_source.hpp"
 
 namespace filter {
 
@@ -18,6 +19,7 @@ std::unique_ptr<Source> open_source(const std::string& path) {
   TextOptions text = {.paths = {path}};
   if (extension == ".json" || extension == ".jsonl" || extension == ".ndjson")
     return make_json_source(std::move(text));
+  if (extension == ".xml") return make_xml_source(std::move(text));
   return make_csv_source(std::move(text));
 }
 

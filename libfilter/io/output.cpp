@@ -82,18 +82,49 @@ Output::~Output() {
   if (!temporary_.empty()) unlink(temporary_.c_str());
 }
 
-void Output::commit() {
-  if (target_.empty()) return;
-  if (temporary_.empty() && link_descriptor(file_.get(), target_)) return;
-
-  // This replaces a file, and a power cut must leave one of the two whole.
-  if (fdatasync(file_.get()) != 0) fail_errno("cannot write", name_);
-  if (temporary_.empty()) {
+void Output::park() {
+  // Where this replaces a file, a power cut must leave one of the two whole.
+  const bool replaces = !target_.empty() && access(target_.c_str(), F_OK) == 0;
+  if ((replaces || !temporary_.empty()) && fdatasync(file_.get()) != 0) fail_errno("cannot write", name_);
+  if (!target_.empty() && temporary_.empty()) {
     temporary_ = unused_name(folder_of(target_));
     if (!link_descriptor(file_.get(), temporary_)) fail_errno("cannot write", name_);
   }
+  file_ = {};
+}
+
+void Output::commit() {
+  if (target_.empty()) return;
+  if (temporary_.empty() && link_descriptor(file_.get(), target_)) return;
+  if (file_) park();
   if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_errno("cannot replace", name_);
   temporary_.clear();
+}
+
+OutputSet::~OutputSet() {
+  outputs_.clear();
+  for (; !made_folders_.empty(); made_folders_.pop_back()) rmdir(made_folders_.back().c_str());
+}
+
+Output& OutputSet::open(const std::string& path) {
+  const std::lock_guard lock(mutex_);
+  make_folder(folder_of(path));
+  return outputs_.emplace_back(path == "-" ? "./-" : path);
+}
+
+void OutputSet::commit() {
+  for (Output& output : outputs_) output.commit();
+  made_folders_.clear();
+}
+
+void OutputSet::make_folder(const std::string& folder) {
+  if (access(folder.c_str(), F_OK) == 0) return;
+  if (const std::string parent = folder_of(folder); parent != folder) make_folder(parent);
+  if (mkdir(folder.c_str(), 0777) == 0) {
+    made_folders_.push_back(folder);
+  } else if (errno != EEXIST) {
+    fail_errno("cannot make the folder", folder);
+  }
 }
 
 std::string standard_output_name() {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <deque>
+#include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "libfilter/io/descriptor.hpp"
 
@@ -20,6 +23,8 @@ class Output {
 
   // Returns false if the reader has gone.
   bool write(std::string_view bytes) { return write_all(file_.get(), bytes, name_); }
+  // Closes the file, which has a hidden name until commit(). Nothing more can be written.
+  void park();
   void commit();
 
   int descriptor() const { return file_.get(); }
@@ -29,6 +34,25 @@ class Output {
   std::string name_;
   std::string target_;     // with links resolved; empty when writing directly
   std::string temporary_;  // the file's name meanwhile, while it has one
+};
+
+// Files that take their names together, without a descriptor for each. Unless it is committed, it leaves
+// neither them nor the folders that it made for them.
+class OutputSet {
+ public:
+  OutputSet() = default;
+  ~OutputSet();
+
+  // The caller writes the file and parks it. Any number of threads at once.
+  Output& open(const std::string& path);
+  void commit();
+
+ private:
+  void make_folder(const std::string& folder);
+
+  std::mutex mutex_;
+  std::deque<Output> outputs_;
+  std::vector<std::string> made_folders_;
 };
 
 // The name of the file that standard output is redirected to, or "".

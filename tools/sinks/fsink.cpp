@@ -17,6 +17,10 @@ Stages make(const Arguments& arguments) {
     options.encoder.decimal_mark = ".,"[*mark];
   options.encoder.header = !arguments.has("no-header");
   options.encoder.crlf = arguments.has("crlf");
+  options.encoder.widths = arguments.text("widths");
+  options.encoder.root = arguments.text("root");
+  options.encoder.record = arguments.text("record");
+  options.by = arguments.fields("by");
   return open_sink(options);
 }
 
@@ -28,16 +32,20 @@ Tool fsink_tool() {
           "write records; a file appears whole or not at all",
           "[FILE]",
           "csvsrc orders.csv | fsink orders.jsonl.gz\n"
-          "csvsrc orders.csv | fsink -d ';' --decimal-mark , --bom excel.csv",
+          "csvsrc orders.csv | fsink --by country 'out/{country}.csv'",
           {
-              {"to", 't', "FORMAT", "csv tsv jsonl json table rec (default: by the name)"},
+              {"to", 't', "FORMAT", "csv tsv jsonl json xml md table lines fixed rec"},
+              {"by", 0, "KEYS", "a file for each key; FILE has each in braces"},
               {"delimiter", 'd', "CHAR", "between the cells of CSV"},
               {"no-header", 0, "", "leave out the names"},
               {"crlf", 0, "", "end lines as Windows does"},
               {"bom", 0, "", "start with a byte order mark, for Excel"},
               {"decimal-mark", 0, "MARK", "write numbers with . or , in CSV"},
+              {"widths", 0, "A:N,B:N", "the columns of fixed, in characters"},
+              {"root", 0, "NAME", "XML's outer element (default: records)"},
+              {"record", 0, "NAME", "XML's element for a record (default: record)"},
               {"header", 0, "TEXT", "a line before everything else"},
-              {"footer", 0, "TEXT", "a line after it; {count} is the number of records"},
+              {"footer", 0, "TEXT", "a last line; {count} is the number of records"},
           },
           make};
 }
