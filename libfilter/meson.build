@@ -113,6 +113,7 @@ sources = files(
   'formats/sqlite/connection.cpp',
   'formats/sqlite/cursor.cpp',
   'formats/sqlite/database.cpp',
+  'formats/sqlite/write_behind.cpp',
   'formats/sqlite/writer.cpp',
   'formats/table/layout.cpp',
   'formats/table/table_encoder.cpp',

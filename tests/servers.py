@@ -1,11 +1,23 @@
-"""Throwaway servers for the tests and the benchmark: on loopback, with state in a temp folder."""
+"""Throwaway servers for the tests and the benchmark: on loopback, with state in a temp folder.
+
+As a program, it starts them all and runs its arguments as a command, with these variables set:
+
+    TEST_POSTGRES      the URL of an empty database
+    TEST_SMTP          the URL of a mail server without TLS
+    TEST_STARTTLS      of one that wants STARTTLS and a login (see smtp_server.py)
+    TEST_SMTPS         of one that wants TLS from the start, and a login
+    TEST_CERTIFICATE   the file of their certificate
+    TEST_MAIL          the folder that all three deliver to
+"""
 import os
 import shutil
+import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 
@@ -54,3 +66,58 @@ def postgres() -> Iterator[str]:
         finally:
             if Path(folder, "data", "postmaster.pid").exists():
                 run("pg_ctl", "stop", "--mode=immediate")
+
+
+def make_certificate(folder: Path) -> tuple[Path, Path]:
+    """Returns a file with a new certificate for 127.0.0.1, and one that has its key too."""
+    certificate, identity = folder / "certificate.pem", folder / "identity.pem"
+    result = subprocess.run(
+        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
+         "-nodes", "-days", "2", "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1",
+         "-keyout", str(identity), "-out", str(certificate)], capture_output=True, text=True)
+    if result.returncode != 0:
+        raise ServerError(f"openssl failed:\n{result.stderr}")
+    identity.write_bytes(identity.read_bytes() + certificate.read_bytes())
+    return certificate, identity
+
+
+@contextmanager
+def smtp(folder: Path, security: str, identity: Path) -> Iterator[str]:
+    """Runs smtp_server.py, and yields its URL."""
+    # Debian's aiosmtpd is for Debian's Python, which need not be the first on PATH.
+    command = ["/usr/bin/python3", str(Path(__file__).with_name("smtp_server.py")), str(folder),
+               security, str(identity)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          text=True) as server:
+        port = server.stdout.readline().strip() if server.stdout else ""
+        if not port:
+            raise ServerError("the SMTP server did not start: run tools/bootstrap.sh services")
+        yield f"{'smtps' if security == 'tls' else 'smtp'}://127.0.0.1:{port}"
+
+
+def run_with_servers(command: list[str]) -> int:
+    with ExitStack() as stack:
+        mail = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sluice-mail-")))
+        certificate, identity = make_certificate(mail)
+        variables = {
+            "TEST_POSTGRES": stack.enter_context(postgres()),
+            "TEST_SMTP": stack.enter_context(smtp(mail, "plain", identity)),
+            "TEST_STARTTLS": stack.enter_context(smtp(mail, "starttls", identity)),
+            "TEST_SMTPS": stack.enter_context(smtp(mail, "tls", identity)),
+            "TEST_CERTIFICATE": str(certificate),
+            "TEST_MAIL": str(mail),
+            # The user's own ~/.netrc, ~/.pgpass and PG* settings stay out of it.
+            "HOME": str(mail),
+        }
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
+        return subprocess.run(command, env=inherited | variables).returncode
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        sys.exit(run_with_servers(sys.argv[1:]))
+    except (ServerError, OSError) as error:
+        sys.exit(f"FAILED: {error}")

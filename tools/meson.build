@@ -1,7 +1,10 @@
+subdir('services')
+
 # Each tool, with the libraries that it needs beyond libfilter.
 tool_table = {
   'sources/csvsrc': [],
   'sources/jsonsrc': [],
+  'sources/pgsrc': [services['postgres']],
   'sources/sqlitesrc': [],
   'sources/linesrc': [],
   'sources/xmlsrc': [],
@@ -12,6 +15,8 @@ tool_table = {
   'filters/ftee': [],
   'filters/fvalidate': [],
   'sinks/fsink': [],
+  'sinks/mailsink': [services['mail']],
+  'sinks/pgsink': [services['postgres']],
   'sinks/sqlitesink': [],
 }
 

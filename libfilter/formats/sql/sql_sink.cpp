@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libfilter/driver/emit_all.hpp"
 #include "libfilter/formats/rec/spool.hpp"
 
 namespace filter {
@@ -45,12 +46,7 @@ class TransactionSpooler final : public Filter {
   }
 
   void commit_chunk(Turn& turn) {
-    const std::unique_ptr<Source> records = finish();
-    while (const Source::Task task = records->next()) {
-      Batch batch;
-      task(batch, turn);
-      turn.emit(batch);
-    }
+    emit_all(*finish(), turn);
     load_->commit();
     held_ = 0;
   }

@@ -1,6 +1,7 @@
 #include "libfilter/formats/sqlite/writer.hpp"
 
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/formats/sqlite/write_behind.hpp"
 
 namespace filter::sqlite {
 namespace {
@@ -11,6 +12,7 @@ class StatementWriter final : public Writer {
       : connection_(connection), for_one_(std::move(for_one)), for_many_(std::move(for_many)) {}
 
   std::unique_ptr<Parcel> pack(std::span<const Value> values) override {
+    write_behind_.catch_up();
     return std::make_unique<Rows>(*this, values);
   }
 
@@ -73,6 +75,7 @@ class StatementWriter final : public Writer {
   }
 
   const Connection& connection_;
+  WriteBehind write_behind_{sqlite3_db_filename(connection_.get(), "main")};
   Statement for_one_;
   Statement for_many_;
   Statement save_ = connection_.prepare("SAVEPOINT parcel");

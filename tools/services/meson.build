@@ -1,0 +1,28 @@
+# Each client is a library of its own, so that a tool loads only what it talks to.
+service_table = {
+  'mail': [
+    dependency('libcurl'),
+    files(
+      'mail/attachment_sink.cpp',
+      'mail/form_letter.cpp',
+      'mail/mail_merge.cpp',
+      'mail/message.cpp',
+      'mail/smtp.cpp',
+    ),
+  ],
+  'postgres': [
+    dependency('libpq', include_type: 'system'),
+    files(
+      'postgres/connection.cpp',
+      'postgres/cursor.cpp',
+      'postgres/database.cpp',
+      'postgres/writers.cpp',
+    ),
+  ],
+}
+
+services = {}
+foreach name, parts : service_table
+  client = static_library(name, parts[1], dependencies: [libfilter, parts[0]])
+  services += {name: declare_dependency(link_with: client, dependencies: parts[0])}
+endforeach

@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "libfilter/formats/sql/syntax.hpp"
+#include "tools/services/postgres/postgres.hpp"
+#include "tools/services/postgres/writers.hpp"
+
+namespace filter {
+namespace {
+
+using namespace postgres;
+
+Holds holds_of(Oid oid) {
+  switch (oid) {
+    case type::smallint:
+    case type::integer:
+    case type::bigint: return Holds::integer;
+    case type::real:
+    case type::double_precision: return Holds::real;
+    case type::numeric: return Holds::exact;
+    case type::date: return Holds::date;
+    case type::timestamp:
+    case type::timestamptz: return Holds::time;
+    default: return Holds::text;
+  }
+}
+
+std::string_view type_for(Fit fit) {
+  constexpr unsigned integers = Fit::small_integer | Fit::large_integer;
+  if (fit.is_only(integers)) return "bigint";
+  if (fit.is_only(Fit::small_integer | Fit::real)) return "double precision";
+  if (fit.is_only(integers | Fit::short_decimal | Fit::long_number | Fit::real)) return "numeric";
+  if (fit.is_only(Fit::boolean)) return "boolean";
+  if (fit.is_only(Fit::date)) return "date";
+  if (fit.is_only(Fit::time)) return "timestamptz";
+  // jsonb would reorder keys.
+  return fit.is_only(Fit::nested) ? "json" : "text";
+}
+
+class PostgresDatabase final : public Database {
+ public:
+  explicit PostgresDatabase(const std::string& url) : connection_(url) {}
+
+  void begin(const std::string& table) override {
+    execute("BEGIN");
+    // A table that may not exist yet cannot be locked itself.
+    if (!table.empty())
+      connection_.run("SELECT pg_advisory_xact_lock(hashtext('sluice'), hashtext(lower($1)))", table);
+  }
+  void commit() override { execute("COMMIT"); }
+  void roll_back() override { connection_.close(); }
+
+  void execute(const std::string& sql) override { connection_.run(sql); }
+  bool gives_rows(const std::string& query) override { return PQntuples(connection_.run(query).get()) > 0; }
+
+  std::string quote_table(const std::string& name) override {
+    return connection_.find_table(name).value_or(quote_table_name(name));
+  }
+
+  std::optional<std::vector<TableColumn>> columns_of(const std::string& table) override {
+    const Result rows = connection_.run(
+        "SELECT attname, coalesce(nullif(typbasetype, 0), atttypid)"
+        " FROM pg_catalog.pg_attribute JOIN pg_catalog.pg_type ON pg_type.oid = atttypid"
+        " WHERE attrelid = pg_catalog.to_regclass($1) AND attnum > 0 AND NOT attisdropped ORDER BY attnum",
+        table);
+    std::vector<TableColumn> columns;
+    for (int row = 0; row < PQntuples(rows.get()); ++row) {
+      const auto oid = static_cast<Oid>(std::strtoul(PQgetvalue(rows.get(), row, 1), nullptr, 10));
+      columns.push_back({PQgetvalue(rows.get(), row, 0), holds_of(oid)});
+    }
+    return columns.empty() ? std::nullopt : std::optional(columns);
+  }
+
+  std::string define_column(const std::string& name, Fit fit) const override {
+    return fmt::format("{} {}", quote_short_name(name), type_for(fit));
+  }
+
+  std::unique_ptr<Writer> insert_into(const std::string& table, const std::vector<TableColumn>& columns,
+                                      const std::vector<std::string>& keys) override {
+    const std::vector<std::string> names = names_of(columns);
+    const std::string list = quote_names(names);
+    const std::string target = keys.empty() ? table : "pg_temp.sluice_staged";
+    return make_copy_writer(connection_, columns, fmt::format("COPY {} ({}) FROM STDIN", target, list),
+                            keys.empty() ? "" : stage_upsert(table, target, names, keys));
+  }
+
+  std::unique_ptr<Writer> run_for_each(const std::string& sql) override {
+    const auto [numbered, fields] = parse_record_statement(sql, '$');
+    const Result description = connection_.prepare(numbered);
+    check_parameters(PQnparams(description.get()), fields.size());
+    std::vector<TableColumn> columns;
+    columns.reserve(fields.size());
+    for (const std::string& field : fields)
+      columns.push_back({field, holds_of(PQparamtype(description.get(), static_cast<int>(columns.size())))});
+    return make_statement_writer(connection_, columns, numbered);
+  }
+
+ private:
+  // COPY cannot update, so rows go through the temporary table `staged`. Returns the SQL that moves them on.
+  std::string stage_upsert(const std::string& table, const std::string& staged,
+                           const std::vector<std::string>& names, const std::vector<std::string>& keys) {
+    const std::string list = quote_names(names);
+    execute(fmt::format(
+        "CREATE TEMPORARY TABLE {0} ON COMMIT DROP AS SELECT {1} FROM {2} WITH NO DATA;"
+        " ALTER TABLE {0} ADD COLUMN sluice_position bigint GENERATED ALWAYS AS IDENTITY (CACHE 1000)",
+        staged, list, table));
+    // One statement may change a row only once, so of several records with one key it takes the last.
+    const std::string upsert = fmt::format(
+        "INSERT INTO {0} ({1}) OVERRIDING SYSTEM VALUE SELECT {1} FROM"
+        " (SELECT DISTINCT ON ({2}) * FROM {3} ORDER BY {2}, sluice_position DESC) AS latest"
+        " ORDER BY sluice_position{4}",
+        table, list, quote_names(keys), staged, upsert_clause(names, keys));
+    const Result trial(PQexec(connection_.get(), ("EXPLAIN " + upsert).c_str()));
+    if (state_of(trial) == "42P10") fail_without_index(table, keys);
+    if (has_failed(trial)) connection_.fail(trial);
+    return fmt::format("{}; TRUNCATE {}", upsert, staged);
+  }
+
+  Connection connection_;
+};
+
+}  // namespace
+
+std::unique_ptr<Database> open_postgres_database(const std::string& url) {
+  return std::make_unique<PostgresDatabase>(url);
+}
+
+}  // namespace filter
