@@ -7,6 +7,7 @@ test_libraries = [
 unit_tests = executable(
   'unit_tests',
   'unit/lines_test.cpp',
+  'unit/pipeline_syntax_test.cpp',
   dependencies: [libfilter] + test_libraries,
   # What is tested is optimised; optimising the tests themselves only makes the build longer.
   override_options: ['optimization=0'],

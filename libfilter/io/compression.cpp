@@ -10,6 +10,9 @@
 namespace filter {
 namespace {
 
+// libdeflate's fastest level whose archives of CSV are within 2% of those that gzip makes by default.
+constexpr int usual_gzip_level = 5;
+
 class GzipReader final : public ConvertingReader {
  public:
   GzipReader(std::unique_ptr<Reader> from, std::string name)
@@ -137,7 +140,7 @@ std::unique_ptr<Reader> decompress(std::unique_ptr<Reader> from, Compression com
 void compress(std::string_view bytes, Compression compression, int level, Bytes& out) {
   switch (compression) {
     case Compression::none: return out.append(bytes);
-    case Compression::gzip: return compress_gzip(bytes, level == 0 ? 6 : level, out);
+    case Compression::gzip: return compress_gzip(bytes, level == 0 ? usual_gzip_level : level, out);
     case Compression::zstd: return compress_zstd(bytes, level, out);
   }
 }
