@@ -110,7 +110,8 @@ def run_with_servers(command: list[str]) -> int:
             "HOME": str(mail),
         }
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
-        return subprocess.run(command, env=inherited | variables).returncode
+        status = subprocess.run(command, env=inherited | variables).returncode
+    return status
 
 
 if __name__ == "__main__":
