@@ -6,8 +6,17 @@ test_libraries = [
 
 unit_tests = executable(
   'unit_tests',
+  'unit/csv_test.cpp',
+  'unit/decimal_test.cpp',
+  'unit/driver_test.cpp',
+  'unit/json_test.cpp',
   'unit/lines_test.cpp',
   'unit/pipeline_syntax_test.cpp',
+  'unit/property.cpp',
+  'unit/reading_test.cpp',
+  'unit/records.cpp',
+  'unit/round_trip_test.cpp',
+  'unit/stream_test.cpp',
   dependencies: [libfilter] + test_libraries,
   # What is tested is optimised; optimising the tests themselves only makes the build longer.
   override_options: ['optimization=0'],

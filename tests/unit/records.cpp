@@ -1,0 +1,101 @@
+#include "tests/unit/records.hpp"
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "libfilter/driver/run.hpp"
+#include "libfilter/record/builder.hpp"
+
+namespace filter {
+namespace {
+
+class TableSink final : public Sink {
+ public:
+  explicit TableSink(Table& table) : table_(table) {}
+
+  void write(Batch& batch, Turn& turn) override {
+    turn.wait();
+    for (Row& row : table_of(batch)) table_.push_back(std::move(row));
+  }
+  void commit() override {}
+
+ private:
+  Table& table_;
+};
+
+class BatchSource final : public Source {
+ public:
+  explicit BatchSource(std::vector<Batch> batches) : batches_(std::move(batches)) {}
+
+  Task next() override {
+    if (next_ == batches_.size()) return {};
+    return [&mine = batches_[next_++]](Batch& batch, Turn& /*turn*/) { batch = std::move(mine); };
+  }
+
+ private:
+  std::vector<Batch> batches_;
+  size_t next_ = 0;
+};
+
+}  // namespace
+
+Block block_of(std::string_view text) {
+  Bytes bytes;
+  bytes.append(text);
+  // Whatever lies behind a block must not be taken for a part of it.
+  for (size_t i = 0; i < padding; ++i) bytes.append("\",\n\\]"[i % 5]);
+  return {.buffer = bytes.buffer(), .text = bytes.view().substr(0, text.size()), .parts = {}};
+}
+
+Batch batch_of(const Table& table) {
+  RecordBuilder records;
+  for (const Row& row : table) {
+    for (size_t i = 0; i < row.size(); ++i) records.add("c" + std::to_string(i), Value::of_text(row[i]));
+    records.end_record(records.records());
+  }
+  Batch batch;
+  records.finish(batch);
+  return batch;
+}
+
+Table table_of(const Batch& batch) {
+  Arena arena;
+  Table table;
+  for (const uint32_t row : batch.rows) {
+    Row& cells = table.emplace_back();
+    batch.for_each_field(row,
+                         [&](uint32_t at) { cells.emplace_back(batch.columns[at].cells.text(row, arena)); });
+  }
+  return table;
+}
+
+Table read_all(std::unique_ptr<Source> source) {
+  Table table;
+  Stages stages = std::move(source);
+  stages.append(std::make_unique<TableSink>(table));
+  run(stages, {.threads = 3});
+  return table;
+}
+
+std::unique_ptr<Source> source_of(std::vector<Batch> batches) {
+  return std::make_unique<BatchSource>(std::move(batches));
+}
+
+ScratchFile::ScratchFile(std::string_view content) : path_(testing::TempDir() + "sluice-test-XXXXXX") {
+  const Descriptor file(mkstemp(path_.data()));
+  if (!file) fail_errno("cannot make", path_);
+  write_all(file.get(), content, path_);
+}
+
+ScratchFile::~ScratchFile() { unlink(path_.c_str()); }
+
+std::string ScratchFile::content() const {
+  std::ostringstream text;
+  text << std::ifstream(path_, std::ios::binary).rdbuf();
+  return text.str();
+}
+
+}  // namespace filter
