@@ -20,4 +20,5 @@ add_project_link_arguments('-Wl,--gc-sections', language: 'cpp')
 
 subdir('libfilter')
 subdir('tools')
+subdir('man')
 subdir('tests')
