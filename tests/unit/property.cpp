@@ -1,6 +1,7 @@
 #include "tests/unit/property.hpp"
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <cstdlib>
 #include <sstream>
@@ -12,7 +13,9 @@ void check_property(int runs, const std::function<void()>& property) {
   parameters.seed = 1;
   parameters.maxSuccess = runs;
   if (std::getenv("RC_PARAMS") != nullptr) parameters = rc::detail::configuration().testParams;
-  const auto result = rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata(), parameters);
+  rc::detail::TestListenerAdapter silent;
+  const auto result =
+      rc::detail::checkProperty(rc::detail::toProperty([&] { property(); }), {}, parameters, silent, {});
   if (result.is<rc::detail::SuccessResult>()) return;
   std::ostringstream report;
   rc::detail::printResultMessage(result, report);

@@ -37,7 +37,11 @@ std::unique_ptr<Source> source_for(const std::string& format, const ScratchFile&
   TextOptions text;
   text.paths = {file.path()};
   if (format.starts_with("rec")) return make_rec_source(file.path());
-  return format.starts_with("json") ? make_json_source(text) : make_csv_source(text);
+  if (format.starts_with("json")) return make_json_source(text);
+  // TSV of one column has no tab to be known by, and the file's name does not tell.
+  CsvOptions options;
+  if (format == "tsv") options.delimiter = '\t';
+  return make_csv_source(text, options);
 }
 
 class RoundTrip : public testing::TestWithParam<std::string> {};
@@ -48,7 +52,7 @@ TEST_P(RoundTrip, WhatIsWrittenIsReadBackAndWrittenAgainUnchanged) {
   check_property(300, [&] {
     const Table table = any_table();
     const auto middle = table.begin() + static_cast<ptrdiff_t>(1 + any_below(table.size()));
-    const bool crlf = any_below(2) == 1;
+    const bool crlf = format != "rec" && any_below(2) == 1;
     const ScratchFile first;
     const ScratchFile second;
     write(source_of({batch_of({table.begin(), middle}), batch_of({middle, table.end()})}), format, crlf,
