@@ -35,13 +35,14 @@ std::string_view change_case(std::string_view text, Arena& arena) {
   char* const start = arena.allocate(text.size() + text.size() / 2);
   char* to = start;
   for (size_t at = 0; at < text.size();) {
-    const char byte = text[at];
-    if (static_cast<signed char>(byte) >= 0) {
-      const bool changes = static_cast<unsigned char>(byte - (upper ? 'a' : 'A')) < 26;
-      *to++ = static_cast<char>(byte ^ (static_cast<int>(changes) << 5));
-      ++at;
+    const auto bytes = load<Sixteen>(text.data() + at);
+    if (const size_t ascii = std::min(first_set(bytes >= 0x80), text.size() - at); ascii > 0) {
+      store(to, bytes ^ (std::bit_cast<Sixteen>(bytes - (upper ? 'a' : 'A') < 26) & 0x20));
+      to += ascii;
+      at += ascii;
       continue;
     }
+    const char byte = text[at];
     const auto [code, size] = first_character(text.substr(at));
     if (code < 0) {
       *to++ = byte;
@@ -104,8 +105,12 @@ size_t valid_utf8_prefix(std::string_view text) {
   return at;
 }
 
-std::string_view to_upper(std::string_view text, Arena& arena) { return change_case<true>(text, arena); }
-std::string_view to_lower(std::string_view text, Arena& arena) { return change_case<false>(text, arena); }
+std::string_view to_upper_padded(std::string_view text, Arena& arena) {
+  return change_case<true>(text, arena);
+}
+std::string_view to_lower_padded(std::string_view text, Arena& arena) {
+  return change_case<false>(text, arena);
+}
 
 std::string_view composed(std::string_view text, Arena& arena) {
   // 0xCC is the first byte of U+0300, the first character that is not inert.

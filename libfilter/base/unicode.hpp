@@ -22,8 +22,8 @@ bool is_valid_utf8(std::string_view text);
 // The size of the longest prefix that is valid UTF-8.
 size_t valid_utf8_prefix(std::string_view text);
 
-std::string_view to_upper(std::string_view text, Arena& arena);
-std::string_view to_lower(std::string_view text, Arena& arena);
+std::string_view to_upper_padded(std::string_view text, Arena& arena);
+std::string_view to_lower_padded(std::string_view text, Arena& arena);
 
 // Normal form C. Returns `text` itself where that cannot change it.
 std::string_view composed(std::string_view text, Arena& arena);

@@ -38,9 +38,10 @@ const Function* find_function(std::string_view name) {
                           hint.ends_with('?') ? hint : "; sluice-expressions(7) lists them"));
 }
 
+template <auto read>
 void read_field(const Call& call) {
   const std::optional<Cells>& cells = call.scope.fields[call.node.slot];
-  if (cells) return cells->values(call.rows, call.out.data(), call.scope.arena);
+  if (cells) return ((*cells).*read)(call.rows, call.out.data(), call.scope.arena);
   std::ranges::fill(call.out, Value::null());
 }
 
@@ -53,6 +54,12 @@ Node Binder::bind(const Syntax& syntax, char letter) {
                             std::ranges::count(comparison_functions(), syntax.name, &Function::name) > 0;
   if (letter == 'a' || (letter == 'b' && is_condition)) return node;
   Node conversion = {.kernel = conversion_for(letter), .children = {}, .prepared = {}, .syntax = &syntax};
+  if (letter == 'n' && syntax.kind == Syntax::Kind::field) {
+    // The field stays below it, to be shown in a message.
+    conversion.kernel = read_field<&Cells::numbers>;
+    conversion.lazy = true;
+    conversion.slot = node.slot;
+  }
   conversion.children.push_back(std::move(node));
   return fold(std::move(conversion));
 }
@@ -139,7 +146,10 @@ Node Binder::look_up_in(Node base, const Syntax& member) {
 Node Binder::bind_call(const Syntax& syntax) {
   const Function* const function = find_function(syntax.name);
   if (function == nullptr) refuse_unknown(syntax);
-  const std::string letters = letters_for(syntax, function->signature);
+  std::string letters = letters_for(syntax, function->signature);
+  // What is ordered against a number must be one, and is read more quickly if that is known beforehand.
+  const bool orders = syntax.name.starts_with('<') || syntax.name.starts_with('>');
+  if (orders && std::ranges::count(syntax.children, Syntax::Kind::number, &Syntax::kind) > 0) letters = "nn";
   Node node = {
       .kernel = function->kernel, .lazy = function->lazy, .children = {}, .prepared = {}, .syntax = &syntax};
   for (size_t i = 0; i < letters.size(); ++i) node.children.push_back(bind(syntax.children[i], letters[i]));
@@ -163,7 +173,7 @@ Node Binder::constant(Value value, const Syntax& syntax) {
 
 Node Binder::field(std::string name, const Syntax& syntax) {
   expression_.fields_.emplace_back(std::move(name));
-  return {.kernel = read_field,
+  return {.kernel = read_field<&Cells::values>,
           .children = {},
           .slot = expression_.fields_.size() - 1,
           .prepared = {},

@@ -2,7 +2,8 @@
 
 // A bound expression, and how it is evaluated: each node works through a whole slice of rows at once.
 // An error is a value, of kind fault, that passes up through the nodes above it, so that one bad record
-// costs no exception and disturbs no other.
+// costs no exception and disturbs no other. The characters of every value lie in a batch or an arena, and so
+// have padding behind them.
 
 #include <memory>
 #include <optional>

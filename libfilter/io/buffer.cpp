@@ -151,7 +151,7 @@ bool Buffer::await_return(std::chrono::milliseconds patience) const {
 void Bytes::grow(size_t capacity) {
   BufferPtr larger = Buffer::allocate(std::max(capacity, size_ + size_ / 2));
   copy(larger->data(), view());
-  buffer_ = std::move(larger);
+  adopt(std::move(larger));
 }
 
 }  // namespace filter

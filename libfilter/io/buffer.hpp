@@ -71,11 +71,11 @@ class Buffer {
 // Bytes appended to a pooled buffer that grows as needed.
 class Bytes {
  public:
-  explicit Bytes(size_t expected = 0) : buffer_(Buffer::allocate(expected)) {}
+  explicit Bytes(size_t expected = 0) { adopt(Buffer::allocate(expected)); }
 
   // Returns the end, with room for `size` more bytes and the padding. Finish with advance_to().
   char* reserve(size_t size) {
-    if (size_ + size > buffer_->capacity()) grow(size_ + size);
+    if (size_ + size > capacity_) grow(size_ + size);
     return data() + size_;
   }
   void advance_to(const char* end) { size_ = static_cast<size_t>(end - data()); }
@@ -88,7 +88,7 @@ class Bytes {
   }
   void truncate(size_t size) { size_ = size; }
 
-  char* data() const { return buffer_->data(); }
+  char* data() const { return data_; }
   size_t size() const { return size_; }
   std::string_view view() const { return {data(), size_}; }
   const BufferPtr& buffer() const { return buffer_; }
@@ -96,7 +96,15 @@ class Bytes {
  private:
   void grow(size_t capacity);
 
+  void adopt(BufferPtr buffer) {
+    data_ = buffer->data();
+    capacity_ = buffer->capacity();
+    buffer_ = std::move(buffer);
+  }
+
   BufferPtr buffer_;
+  char* data_ = nullptr;
+  size_t capacity_ = 0;
   size_t size_ = 0;
 };
 

@@ -38,6 +38,7 @@ uint32_t RecordIndexer::column_named(std::string_view name) {
 }
 
 void RecordIndexer::add_unexpected(std::string_view name, uint32_t begin, uint32_t end) {
+  for (; cells_noted_ < cell_count_; ++cells_noted_) last_used_[cells_[cells_noted_].column] = serial_;
   const uint32_t named = column_named(name);
   uint32_t column = named;
   if (last_used_[named] == serial_) {
@@ -52,12 +53,14 @@ void RecordIndexer::add_unexpected(std::string_view name, uint32_t begin, uint32
   }
   const auto [child, is_new] = children_.try_emplace(uint64_t{node_} << 32 | column, nodes_.size());
   if (is_new) {
-    nodes_.emplace_back();
-    std::vector<Step>& steps = nodes_[node_].steps;
-    if (steps.size() < 8 && name.find('\\') == std::string_view::npos)
-      steps.push_back({names_[named], child->second, column});
+    Node& node = nodes_.emplace_back(
+        Node{.start = load<Sixteen>(names_[named].data()), .name = names_[named], .column = column});
+    uint32_t* link = &nodes_[node_].child;
+    int linked = 0;
+    for (; *link != 0; ++linked) link = &nodes_[*link].sibling;
+    if (linked < 8 && node.name.find('\\') == std::string_view::npos) *link = child->second;
   }
-  take(child->second, column, begin, end);
+  take(child->second, begin, end);
 }
 
 void RecordIndexer::end_record(uint64_t place) {
@@ -65,16 +68,17 @@ void RecordIndexer::end_record(uint64_t place) {
   if (shape == UINT32_MAX) {
     shape = static_cast<uint32_t>(shapes_.lists.size());
     std::vector<uint32_t>& list = shapes_.lists.emplace_back();
-    for (size_t i = record_start_; i < cells_.size(); ++i) list.push_back(cells_[i].column);
+    for (size_t i = record_start_; i < cell_count_; ++i) list.push_back(cells_[i].column);
   }
   shapes_.of_row.push_back(shape);
   places_.push_back(place);
-  record_start_ = cells_.size();
+  record_start_ = cell_count_;
+  ++row_;
   drop_record();
 }
 
 void RecordIndexer::drop_record() {
-  cells_.resize(record_start_);
+  cell_count_ = cells_noted_ = record_start_;
   node_ = 0;
   ++serial_;
 }
@@ -84,19 +88,11 @@ void RecordIndexer::finish(Batch& batch, const Cells& like, uint32_t hole) {
   const size_t stride = names_.size() * 2;
   const BufferPtr buffer = Buffer::allocate((records() + 1) * stride * sizeof(uint32_t));
   auto* const index = reinterpret_cast<uint32_t*>(buffer->data());
-  const Cell* cell = cells_.data();
-  for (size_t row = 0; row < records(); ++row) {
-    uint32_t* const entries = index + row * stride;
-    const size_t count = shapes_.lists[shapes_.of_row[row]].size();
-    for (size_t i = 0; count < names_.size() && i < stride; i += 2) {
-      entries[i] = hole;
-      entries[i + 1] = hole + 1;
-    }
-    for (const Cell* const end = cell + count; cell != end; ++cell) {
-      entries[cell->column * 2] = cell->begin;
-      entries[cell->column * 2 + 1] = cell->end + 1;
-    }
-  }
+  const size_t width = names_.size();
+  auto* const pairs = reinterpret_cast<uint64_t*>(buffer->data());
+  if (cell_count_ < records() * width) std::fill_n(pairs, records() * width, hole | uint64_t{hole + 1} << 32);
+  for (const Cell& cell : std::span(cells_).first(cell_count_))
+    pairs[cell.row * width + cell.column] = cell.entries;
 
   batch.columns.clear();
   for (size_t i = 0; i < names_.size(); ++i) {
@@ -121,7 +117,8 @@ void RecordIndexer::clear() {
   repeats_.clear();
   nodes_.assign(1, {});
   children_.clear();
-  cells_.clear();
+  cell_count_ = cells_noted_ = 0;
+  row_ = 0;
   places_.clear();
   shapes_ = {};
   record_start_ = 0;

@@ -17,10 +17,14 @@ class ColumnBuilder {
 
   // Rows must ascend. Those left out must not be selected afterwards.
   void set(uint32_t row, Value value) {
-    char* const end = write_tagged(bytes_.reserve(tagged_size(value)), value);
-    index()[row] = static_cast<uint32_t>(bytes_.size());
-    bytes_.advance_to(end);
-    index()[row + 1] = static_cast<uint32_t>(bytes_.size());
+    end_cell(row, write_tagged(bytes_.reserve(tagged_size(value)), value));
+  }
+
+  // Quicker, for a value from a batch or an arena.
+  void set_padded(uint32_t row, Value value) {
+    char* const to = bytes_.reserve(tagged_size(value));
+    end_cell(row, value.is(Kind::text) ? store(copy_padded(to, value.chars()), Tag::text)
+                                       : write_tagged(to, value));
   }
 
   // `owner` keeps the cells alive.
@@ -28,6 +32,12 @@ class ColumnBuilder {
 
  private:
   uint32_t* index() const { return reinterpret_cast<uint32_t*>(bytes_.data()); }
+
+  void end_cell(uint32_t row, const char* end) {
+    const auto begin = static_cast<uint32_t>(bytes_.size());
+    bytes_.advance_to(end);
+    store(bytes_.data() + size_t{row} * sizeof(uint32_t), begin | uint64_t{bytes_.size()} << 32);
+  }
 
   Bytes bytes_;
 };
@@ -43,15 +53,21 @@ class RecordIndexer {
 
   // A cell is [begin, end) in the caller's bytes. A name that the record already has gets a free one.
   void add(std::string_view name, uint32_t begin, uint32_t end) {
-    if (!add_expected(name, begin, end)) add_unexpected(name, begin, end);
+    for (uint32_t child = nodes_[node_].child; child != 0; child = nodes_[child].sibling) {
+      if (nodes_[child].name == name) return take(child, begin, end);
+    }
+    add_unexpected(name, begin, end);
   }
 
-  // The quick way, for a name that has come at this point in earlier records and has no backslash; so a
-  // JSON key can be tried before its escapes are undone.
-  bool add_expected(std::string_view name, uint32_t begin, uint32_t end) {
-    for (const Step& step : nodes_[node_].steps) {
-      if (step.name.size() == name.size() && same_bytes(step.name, name)) {
-        take(step.node, step.column, begin, end);
+  // The quick way, which takes only a name that has come at this point in earlier records and has no
+  // backslash; so a JSON key can be tried before its escapes are undone.
+  [[gnu::always_inline]] bool add_expected_padded(std::string_view name, uint32_t begin, uint32_t end) {
+    const auto start = load<Sixteen>(name.data());
+    for (uint32_t child = nodes_[node_].child; child != 0; child = nodes_[child].sibling) {
+      const Node& node = nodes_[child];
+      if (node.name.size() == name.size() &&
+          (first_set(start != node.start) >= name.size() || node.name == name)) {
+        take(child, begin, end);
         return true;
       }
     }
@@ -65,7 +81,7 @@ class RecordIndexer {
   size_t records() const { return places_.size(); }
 
   // Whether the records have so few fields in common that a table of them would be mostly holes.
-  bool is_sparse() const { return records() * names_.size() > 8 * cells_.size() + 32768; }
+  bool is_sparse() const { return records() * names_.size() > 8 * cell_count_ + 32768; }
 
   // Fills in `batch` and starts afresh. `like` gives the cells' data, encoding and style. In `like.data`,
   // the cell [hole, hole) must read as null.
@@ -73,36 +89,27 @@ class RecordIndexer {
 
  private:
   // The records seen so far form a tree: a node stands for a sequence of names.
-  struct Step {
-    std::string_view name;
-    uint32_t node;
-    uint32_t column;
-  };
   struct Node {
-    std::vector<Step> steps;  // the first few; all are in `children_`
+    Sixteen start = {};  // of the name
+    std::string_view name;
+    uint32_t column = 0;
+    uint32_t child = 0;  // the first few are linked; all are in `children_`
+    uint32_t sibling = 0;
     uint32_t shape = UINT32_MAX;
   };
   struct Cell {
+    uint32_t row;
     uint32_t column;
-    uint32_t begin;
-    uint32_t end;
+    uint64_t entries;  // its two, as they go into the index
   };
 
-  // Names are short, and these few overlapping loads are much quicker than a call to memcmp.
-  static bool same_bytes(std::string_view a, std::string_view b) {
-    const size_t size = a.size();
-    const auto same = [&]<typename Word>(Word) {
-      return load<Word>(a.data()) == load<Word>(b.data()) &&
-             load<Word>(a.data() + size - sizeof(Word)) == load<Word>(b.data() + size - sizeof(Word));
-    };
-    if (size >= 8) return size <= 16 ? same(uint64_t{}) : a == b;
-    return size >= 4 ? same(uint32_t{}) : size >= 2 ? same(uint16_t{}) : a == b;
-  }
-
-  void take(uint32_t node, uint32_t column, uint32_t begin, uint32_t end) {
+  [[gnu::always_inline]] void take(uint32_t node, uint32_t begin, uint32_t end) {
+    if (cell_count_ == cells_.size()) cells_.resize(2 * cell_count_ + 64);
+    Cell& cell = cells_[cell_count_++];
+    cell.row = row_;
+    cell.column = nodes_[node].column;
+    cell.entries = begin | uint64_t{end + 1} << 32;
     node_ = node;
-    last_used_[column] = serial_;
-    cells_.push_back({column, begin, end});
   }
   void add_unexpected(std::string_view name, uint32_t begin, uint32_t end);
   uint32_t column_named(std::string_view name);
@@ -116,6 +123,9 @@ class RecordIndexer {
   std::vector<Node> nodes_;
   std::unordered_map<uint64_t, uint32_t> children_;  // by node << 32 | column
   std::vector<Cell> cells_;
+  size_t cell_count_ = 0;
+  size_t cells_noted_ = 0;  // in last_used_
+  uint32_t row_ = 0;
   std::vector<uint64_t> places_;
   Shapes shapes_;
   size_t record_start_ = 0;

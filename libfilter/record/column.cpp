@@ -8,7 +8,6 @@ namespace filter {
 
 std::string_view unquote_csv(std::string_view raw, Arena& arena) {
   const std::string_view inside = raw.substr(1, raw.size() < 2 ? 0 : raw.size() - 2);
-  if (find_padded(inside, [](Sixteen bytes) { return bytes == '"'; }) >= inside.size()) return inside;
   char* const start = arena.allocate(inside.size());
   char* to = start;
   for (size_t at = 0; at < inside.size(); at += inside[at] == '"' ? 2 : 1) *to++ = inside[at];
@@ -25,8 +24,21 @@ void Cells::values(std::span<const uint32_t> rows, Value* out, Arena& arena) con
   const uint8_t packed = style.pack();
   for (const uint32_t row : rows) {
     std::string_view cell = cells.raw(row);
-    if (cells.quoting != Quoting::none && cell.starts_with('"')) cell = unquote_csv(cell, arena);
+    if (cells.quoting != Quoting::none) cell = csv_text(cell, arena);
     *out++ = Value::of_cell(cell, packed, cells.style.century_from);
+  }
+}
+
+void Cells::numbers(std::span<const uint32_t> rows, Value* out, Arena& arena) const {
+  const Cells cells = *this;
+  const char mark = encoding == Encoding::csv ? simple_mark(style) : '.';
+  for (const uint32_t row : rows) {
+    std::string_view cell = cells.raw(row);
+    if (cells.quoting == Quoting::loose && cell.size() > 2 && cell[0] == '"')
+      cell = {cell.begin() + 1, cell.end() - 1};
+    const Value number = parse_short_number_padded(cell, mark);
+    const bool plain = cells.encoding != Encoding::tagged || load<Tag>(cell.end()) == Tag::number;
+    *out++ = number.is(Kind::decimal) && plain ? number : as_number(value(row, arena), arena);
   }
 }
 
@@ -56,7 +68,7 @@ Value value_of_tagged(std::string_view raw) {
   return Value::of_text(raw);
 }
 
-char* write_tagged(char* to, Value value) {
+char* write_any_tagged(char* to, Value value) {
   to = value.has_chars() ? copy(to, value.chars()) : write_scalar(to, value);
   switch (value.kind()) {
     case Kind::boolean: return store(to, Tag::boolean);

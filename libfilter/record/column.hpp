@@ -60,6 +60,9 @@ struct Cells {
   // The values of `rows`, in a loop made for the encoding.
   void values(std::span<const uint32_t> rows, Value* out, Arena& arena) const;
 
+  // The same as as_number() of each of those, without making them first.
+  void numbers(std::span<const uint32_t> rows, Value* out, Arena& arena) const;
+
   // Whether each cell of `next` lies right behind this column's, so that one copy can take both.
   bool is_followed_by(const Cells& next) const {
     return next.index == index + 1 && next.data == data && next.stride == stride &&
@@ -80,20 +83,28 @@ inline bool is_hidden_field(std::string_view name) { return name.starts_with(hid
 // The text of a raw csv cell that starts with a quote.
 std::string_view unquote_csv(std::string_view raw, Arena& arena);
 
+// The text of any raw csv cell.
+inline std::string_view csv_text(std::string_view raw, Arena& arena) {
+  if (raw.size() < 2 || raw[0] != '"') return raw;
+  const std::string_view inside(raw.begin() + 1, raw.end() - 1);
+  return find_padded(inside, [](Sixteen bytes) { return bytes == '"'; }) >= inside.size()
+             ? inside
+             : unquote_csv(raw, arena);
+}
+
 // `raw` must be followed by its tag.
 Value value_of_tagged(std::string_view raw);
 
 inline Value Cells::value(uint32_t row, Arena& arena) const {
   const std::string_view cell = raw(row);
-  if (encoding == Encoding::csv)
-    return Value::of_cell(cell.starts_with('"') ? unquote_csv(cell, arena) : cell, style);
+  if (encoding == Encoding::csv) return Value::of_cell(csv_text(cell, arena), style);
   return encoding == Encoding::json ? value_of_json(cell, style, arena) : value_of_tagged(cell);
 }
 
 inline std::string_view Cells::text(uint32_t row, Arena& arena) const {
   const std::string_view cell = raw(row);
   if (encoding == Encoding::tagged && load<Tag>(cell.end()) != Tag::cell_with_century) return cell;
-  return text_of(value(row, arena), arena);
+  return encoding == Encoding::csv ? csv_text(cell, arena) : text_of(value(row, arena), arena);
 }
 
 // The most bytes that write_tagged() writes.
@@ -102,6 +113,11 @@ inline size_t tagged_size(Value value) {
 }
 
 // Writes the text and the tag of a value that is no fault. Returns the end.
-char* write_tagged(char* to, Value value);
+char* write_any_tagged(char* to, Value value);
+inline char* write_tagged(char* to, Value value) {
+  if (value.is(Kind::decimal)) return store(write_decimal(to, value.units(), value.scale()), Tag::number);
+  if (value.is(Kind::text)) return store(copy(to, value.chars()), Tag::text);
+  return write_any_tagged(to, value);
+}
 
 }  // namespace filter

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "libfilter/base/bytes.hpp"
+
 namespace filter {
 
 __extension__ using Int128 = __int128;
@@ -55,5 +57,29 @@ double to_double(Decimal a);
 
 // Needs room for Decimal::longest_text bytes. Returns the end.
 char* write_decimal(char* to, Decimal a);
+
+// The same for units that fit 64 bits, and much quicker for up to eight digits.
+inline char* write_decimal(char* to, int64_t units, int scale) {
+  constexpr int64_t limit = 100'000'000;
+  if (units <= -limit || units >= limit || scale > 7) return write_decimal(to, {units, scale});
+  *to = '-';
+  to += units < 0 ? 1 : 0;
+  // The number is halved three times, into lanes of 32, 16 and 8 bits; a multiplication and a shift divide
+  // all the lanes at once. That leaves eight digits, the first in the lowest byte.
+  const auto magnitude = static_cast<uint64_t>(units < 0 ? -units : units);
+  const uint64_t fours = magnitude / 10000 | magnitude % 10000 << 32;
+  const uint64_t hundreds = (fours * 10486 >> 20) & 0x7F'0000007F;
+  const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+  const uint64_t tens = (twos * 103 >> 10) & 0xF'000F'000F'000F;
+  const uint64_t digits = tens | (twos - tens * 10) << 8;
+
+  const int zeros = __builtin_ctzll(digits | uint64_t{1} << (56 - 8 * scale)) / 8;
+  const uint64_t text = digits + 0x3030303030303030;
+  store(to, text >> (8 * zeros));
+  to += 8 - zeros - scale;
+  if (scale == 0) return to;
+  store(store(to, '.'), text >> (64 - 8 * scale));
+  return to + 1 + scale;
+}
 
 }  // namespace filter

@@ -40,7 +40,7 @@ class JsonIndexer {
       return true;
     }
 
-    bool skip_value(size_t depth = 0) {
+    [[gnu::always_inline]] bool skip_value(size_t depth = 0) {
       const char first = peek();
       if (first == '{' || first == '[') return skip_nested(depth + 1);
       if (at == end) return refuse("a value is missing");
@@ -73,7 +73,7 @@ class JsonIndexer {
     bool skip_nested(size_t depth);
 
     static bool is_json_atom(std::string_view token) {
-      if (token == "true" || token == "false" || token == "null") return true;
+      if (token[0] > '9') return token == "true" || token == "false" || token == "null";
       return json_number_size(token) == token.size();
     }
   };

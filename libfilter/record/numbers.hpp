@@ -28,6 +28,34 @@ inline Value parse_simple_number(std::string_view text, char mark) {
   return Value::of_integer(negative ? -units : units, scale);
 }
 
+// The same for at most eight characters after the sign, with no branch that depends on how many there are.
+inline Value parse_short_number_padded(std::string_view text, char mark) {
+  const size_t sign = *text.data() == '-' ? 1 : 0;
+  const size_t size = text.size() - sign;
+  if (size - 1 >= 8) return Value::null();
+  // A digit in each byte, the last in the highest, with zeros before the first.
+  constexpr uint64_t each = 0x0101010101010101;
+  uint64_t digits = (load<uint64_t>(text.data() + sign) ^ each * '0') << (64 - 8 * size);
+  int scale = 0;
+  // Adding 0x76 sets the top bit of a byte that is over 9.
+  if (const uint64_t others = ((digits + each * 0x76) | digits) & each * 0x80; others != 0) {
+    const int bit = __builtin_ctzll(others) - 7;
+    scale = 7 - bit / 8;
+    if ((others & (others - 1)) != 0 || static_cast<char>((digits >> bit) ^ '0') != mark || scale == 0 ||
+        static_cast<size_t>(scale) == size - 1) {
+      return Value::null();
+    }
+    // The digits before the mark move up over it.
+    const uint64_t before = (uint64_t{1} << bit) - 1;
+    digits = (digits & before) << 8 | (digits & ~before << 8);
+  }
+  // Each multiplication joins neighbours: into pairs, fours, and all eight.
+  digits = (digits * (1 + (10 << 8)) >> 8) & 0x00FF00FF00FF00FF;
+  digits = (digits * (1 + (100 << 16)) >> 16) & 0x0000FFFF0000FFFF;
+  const auto units = static_cast<int64_t>(digits * (1 + (uint64_t{10000} << 32)) >> 32);
+  return Value::of_integer(sign != 0 ? -units : units, scale);
+}
+
 // What a text means under each decimal mark; null where it is no number that way.
 struct NumberReadings {
   Value by_point;

@@ -29,7 +29,7 @@ inline char simple_mark(Style style) {
 Value as_number_slowly(Value value, Arena& arena);
 
 // Where one is needed: each returns that kind, null, or a fault.
-inline Value as_number(Value value, Arena& arena) {
+[[gnu::always_inline]] inline Value as_number(Value value, Arena& arena) {
   if (value.is_number()) return value;
   if (value.has_chars()) {
     const Value number = parse_simple_number(value.chars(), simple_mark(value.style()));

@@ -10,7 +10,7 @@ namespace filter {
 char* write_scalar(char* to, Value value) {
   switch (value.kind()) {
     case Kind::boolean: return copy(to, value.boolean() ? "true" : "false");
-    case Kind::decimal:
+    case Kind::decimal: return write_decimal(to, value.units(), value.scale());
     case Kind::wide: return write_decimal(to, value.decimal());
     // Adding zero turns -0 into 0.
     case Kind::real: return fmt::format_to(to, FMT_COMPILE("{}"), value.real() + 0.0);

@@ -31,7 +31,7 @@ class Assign final : public Filter {
   Cells compute(Batch& batch) const {
     ColumnBuilder column(batch.row_count);
     value_.run(batch, [&](Rows rows, Values values) {
-      for (size_t i = 0; i < rows.size(); ++i) column.set(rows[i], values[i]);
+      for (size_t i = 0; i < rows.size(); ++i) column.set_padded(rows[i], values[i]);
     });
     return column.finish(batch);
   }

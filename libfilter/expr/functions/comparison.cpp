@@ -53,10 +53,12 @@ void equals(const Call& call) {
     const Value b = right[i];
     if (word && a.is(Kind::cell)) {
       const std::string_view cell = trim(a.chars());
-      // Comparing the ends first settles nearly every row without a call or an unpredictable branch.
-      const bool alike = cell.size() == b.chars().size() && cell.front() == b.chars().front() &&
-                         cell.back() == b.chars().back();
-      call.out[i] = Value::of_boolean((alike && cell == b.chars()) == wanted);
+      const size_t size = b.chars().size();
+      // Text in an expression has padding behind it, so a short word takes one comparison and no branch.
+      const size_t alike = first_set(load<Sixteen>(cell.data()) != load<Sixteen>(b.chars().data()));
+      const bool same =
+          size <= 16 ? std::min(alike, size) + (cell.size() == size ? 1 : 0) > size : cell == b.chars();
+      call.out[i] = Value::of_boolean(same == wanted);
     } else if (const Value number = b.is_number() ? quick_number(a) : Value::null(); number.is_number()) {
       call.out[i] = Value::of_boolean((compare_numbers(number, b) == 0) == wanted);
     } else {

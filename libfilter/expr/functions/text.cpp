@@ -27,8 +27,8 @@ Value length(const Arguments& given) {
   return count_of(count);
 }
 
-Value lower(const Arguments& given) { return Value::of_text(to_lower(given.text(0), given.arena)); }
-Value upper(const Arguments& given) { return Value::of_text(to_upper(given.text(0), given.arena)); }
+Value lower(const Arguments& given) { return Value::of_text(to_lower_padded(given.text(0), given.arena)); }
+Value upper(const Arguments& given) { return Value::of_text(to_upper_padded(given.text(0), given.arena)); }
 Value trimmed(const Arguments& given) { return Value::of_text(trim(given.text(0))); }
 
 Value substring(const Arguments& given) {

@@ -46,7 +46,9 @@ Value boolean(const Arguments& given) {
   return found.is_number() ? Value::of_boolean(found.real() != 0) : as_boolean(given[0]);
 }
 
-Value type_of(const Arguments& given) { return Value::of_text(type_name(given[0], given.arena)); }
+Value type_of(const Arguments& given) {
+  return Value::of_text(given.arena.copy(type_name(given[0], given.arena)));
+}
 
 constexpr std::array functions = {
     Function{"number", "a|t", each<number>},

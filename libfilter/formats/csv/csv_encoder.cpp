@@ -27,24 +27,46 @@ class CsvEncoder final : public Encoder {
     if (batch.columns.empty()) return;
     const bool alone = batch.columns.size() == 1;
     const std::vector<Piece> pieces = plan(batch);
+    const Sixteen delimiter = Sixteen() + static_cast<uint8_t>(delimiter_);
+    // With this much room at the start of a row, the short cells in it need not ask.
+    const size_t room = pieces.size() * short_cell + 2;
     Arena arena;
     Pen pen(out);
     for (const uint32_t row : batch.rows) {
+      pen.reserve(room);
       const size_t start = pen.position();
-      for (const auto& [cells, run] : pieces) {
-        if (run == 0) {
-          write_cell(pen,
-                     options_.decimal_mark ? with_decimal_mark(cells.value(row, arena), arena)
-                                           : cells.text(row, arena),
-                     alone);
+      char* to = pen.at;
+      for (const auto& [cells, run, simple] : pieces) {
+        const uint32_t* const entry = cells.index + size_t{row} * cells.stride;
+        const char* from = cells.data + entry[0];
+        size_t size = entry[std::max(run, 1U)] - entry[0] - 1;
+        if (run > 0) {
+          if (size >= short_cell) to = with_room(pen, to, size + room);
+          to = store(copy_run(to, {from, size}), delimiter[0]);
           continue;
         }
-        const uint32_t* const entry = cells.index + size_t{row} * cells.stride;
-        const size_t size = entry[run] - entry[0];
-        pen.reserve(size);
-        pen.at = copy_padded(pen.at, {cells.data + entry[0], size});
-        pen.at[-1] = delimiter_;
+        const bool quoted = cells.quoting == Quoting::loose && size >= 2 && *from == '"';
+        const bool is_text =
+            cells.encoding == Encoding::csv || load<Tag>(from + size) != Tag::cell_with_century;
+        from += quoted ? 1 : 0;
+        size -= quoted ? 2 : 0;
+        const auto first = load<Sixteen>(from);
+        const auto second = load<Sixteen>(from + 16);
+        const size_t plain = first_set(is_special(first, delimiter));
+        if (simple && is_text && size < short_cell &&
+            (plain >= size || (plain == 16 && 16 + first_set(is_special(second, delimiter)) >= size))) {
+          store(store(to, first), second);
+          to = store(to + size, delimiter[0]);
+          continue;
+        }
+        pen.at = to;
+        write_cell(pen,
+                   options_.decimal_mark ? with_decimal_mark(cells.value(row, arena), arena)
+                                         : cells.text(row, arena),
+                   alone);
+        to = with_room(pen, pen.at, room);
       }
+      pen.at = to;
       end_row(pen, start);
     }
   }
@@ -54,7 +76,29 @@ class CsvEncoder final : public Encoder {
   struct Piece {
     Cells cells;
     uint32_t run;
+    bool simple;  // a cell with nothing special in it is written as it is
   };
+
+  static constexpr size_t short_cell = 32;
+
+  static Sixteen is_special(Sixteen bytes, Sixteen delimiter) {
+    return std::bit_cast<Sixteen>((bytes == delimiter) | (bytes == '"') | (bytes == '\n') | (bytes == '\r'));
+  }
+
+  static char* with_room(Pen& pen, char* to, size_t size) {
+    pen.at = to;
+    pen.reserve(size);
+    return pen.at;
+  }
+
+  // In steps long enough that their number is the same for most rows, and so is predicted.
+  static char* copy_run(char* to, std::string_view run) {
+    size_t done = 0;
+    do {
+      std::memcpy(to + done, run.data() + done, padding);
+    } while ((done += padding) < run.size());
+    return to + run.size();
+  }
 
   std::vector<Piece> plan(const Batch& batch) const {
     std::vector<Piece> pieces;
@@ -68,7 +112,9 @@ class CsvEncoder final : public Encoder {
       if (copies && i > 0 && pieces.back().run > 0 && batch.columns[i - 1].cells.is_followed_by(cells)) {
         ++pieces.back().run;
       } else {
-        pieces.push_back({cells, copies ? 1U : 0U});
+        pieces.push_back(
+            {cells, copies ? 1U : 0U,
+             cells.encoding != Encoding::json && !options_.decimal_mark && batch.columns.size() > 1});
       }
     }
     return pieces;
@@ -76,9 +122,8 @@ class CsvEncoder final : public Encoder {
 
   // Adds a delimiter. `text` has padding behind it.
   void write_cell(Pen& pen, std::string_view text, bool alone) const {
-    const auto delimiter = static_cast<uint8_t>(delimiter_);
-    const auto is_special = [delimiter](Sixteen bytes) {
-      return (bytes == delimiter) | (bytes == '"') | (bytes == '\n') | (bytes == '\r');
+    const auto needs_quotes = [this](Sixteen bytes) {
+      return is_special(bytes, Sixteen() + static_cast<uint8_t>(delimiter_));
     };
     // With no delimiter in the file, a reader would take any other for it.
     const auto is_other_delimiter = [](Sixteen bytes) {
@@ -86,7 +131,7 @@ class CsvEncoder final : public Encoder {
     };
     pen.reserve(2 * text.size() + 3);
     const bool quote =
-        (find_padded(text, is_special) < text.size() && (delimiter_ != '\t' || tsv_needs_quotes(text))) ||
+        (find_padded(text, needs_quotes) < text.size() && (delimiter_ != '\t' || tsv_needs_quotes(text))) ||
         (alone && delimiter_ == ',' && find_padded(text, is_other_delimiter) < text.size());
     pen.at = quote ? write_quoted(pen.at, text) : copy_padded(pen.at, text);
     *pen.at++ = delimiter_;
@@ -117,7 +162,7 @@ class CsvEncoder final : public Encoder {
   }
 
   // Turns the last delimiter into a line end.
-  void end_row(Pen& pen, size_t start) const {
+  [[gnu::always_inline]] void end_row(Pen& pen, size_t start) const {
     --pen.at;
     const size_t size = pen.position() - start;
     const char first = *(pen.at - size);

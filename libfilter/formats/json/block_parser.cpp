@@ -133,7 +133,7 @@ class BlockParser {
     bool good = false;
     if (tokens.peek() == '{') {
       good = tokens.read_object(1, [&](std::string_view key, uint32_t begin, uint32_t end) {
-        if (!records.add_expected(key, offset + begin, offset + end))
+        if (!records.add_expected_padded(key, offset + begin, offset + end))
           records.add(unescape_json(key, work_.arena), offset + begin, offset + end);
       });
     } else if (tokens.skip_value()) {

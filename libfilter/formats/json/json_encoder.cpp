@@ -99,8 +99,7 @@ class JsonEncoder final : public Encoder {
     const std::string_view raw = cells.raw(row);
     pen.reserve(key.size() + raw.size() + 8);
     pen.at = copy_padded(pen.at, key);
-    if (cells.encoding == Encoding::csv)
-      return write_cell(pen, raw.starts_with('"') ? unquote_csv(raw, arena) : raw, cells.style, arena);
+    if (cells.encoding == Encoding::csv) return write_cell(pen, csv_text(raw, arena), cells.style, arena);
     if (cells.encoding == Encoding::json && !raw.empty()) {
       pen.at = raw[0] == '{' || raw[0] == '[' ? write_minified(pen.at, raw) : copy_padded(pen.at, raw);
       return;

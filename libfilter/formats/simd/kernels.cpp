@@ -38,29 +38,47 @@ HWY_INLINE Mask first_bits(size_t count) { return count >= 64 ? ~Mask{0} : (Mask
 // Each bit becomes the parity of the bits up to it. For a mask of quotes, that is set from each opening quote
 // up to, but not at, its closing one.
 HWY_INLINE Mask running_parity(Mask mask) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_SSE4
+  // Multiplying by all ones, without carries, adds up every shift of the mask at once.
+  const hn::Full128<uint64_t> pair;
+  return hn::GetLane(hn::CLMulLower(hn::Set(pair, mask), hn::Set(pair, ~Mask{0})));
+#else
   for (int shift = 1; shift < 64; shift *= 2) mask ^= mask << shift;
   return mask;
+#endif
 }
 
 // All ones if the top bit is set.
 HWY_INLINE Mask spread_top(Mask mask) { return 0 - (mask >> 63); }
 
-// The usual number at once, whether they are there or not: a loop per bit would be mispredicted in every
-// chunk. The surplus is overwritten by the next chunk.
-template <int usual>
-HWY_INLINE uint32_t* write_positions(uint32_t* to, Mask mask, uint32_t base) {
-  uint32_t* const end = to + __builtin_popcountll(mask);
-  const auto write = [&](int count) {
-    for (int i = 0; i < count; ++i) {
-      // Without the hint, the compiler gathers these into a vector, which is slower than storing them.
-      *const_cast<volatile uint32_t*>(to++) =
-          base + static_cast<uint32_t>(__builtin_ctzll(mask | Mask{1} << 63));
-      mask &= mask - 1;
+// For each value of a byte, the positions of its set bits.
+struct BitPositions {
+  constexpr BitPositions() {
+    for (uint32_t byte = 0; byte < 256; ++byte) {
+      for (uint32_t bit = 0, count = 0; bit < 8; ++bit) {
+        if ((byte >> bit & 1) != 0) of[byte][count++] = bit;
+      }
     }
-  };
-  write(usual);
-  while (to < end) write(4);
-  return end;
+  }
+  alignas(32) uint32_t of[256][8] = {};
+};
+constexpr BitPositions bit_positions;
+
+// Each byte of the mask writes eight positions, and the next overwrites those that were not there. A loop
+// over the bits would be mispredicted in every chunk.
+HWY_INLINE uint32_t* write_positions(uint32_t* to, Mask mask, uint32_t base) {
+  const hn::CappedTag<uint32_t, 8> lanes;
+  auto offset = hn::Set(lanes, base);
+#pragma GCC unroll 8
+  for (int shift = 0; shift < 64; shift += 8) {
+    const auto byte = static_cast<uint8_t>(mask >> shift);
+    for (size_t i = 0; i < 8; i += hn::Lanes(lanes)) {
+      hn::StoreU(hn::Add(hn::Load(lanes, bit_positions.of[byte] + i), offset), lanes, to + i);
+    }
+    offset = hn::Add(offset, hn::Set(lanes, 8));
+    to += __builtin_popcount(byte);
+  }
+  return to;
 }
 
 // Follows the quotes of CSV from chunk to chunk.
@@ -82,15 +100,17 @@ class QuoteTracker {
 
     // Adding a cell's opening quote to the run of ordinary bytes behind it carries up to the first byte that
     // is not ordinary. If that is the quote that ends the cell, the cell had no need of quotes.
-    Mask sum = 0;
-    const bool carry = __builtin_add_overflow(inside & ~specials, (opens & cell_starts) | carry_, &sum);
-    const Mask reached = sum & closes;
-    needless |= (reached << 1 | reached_) & separators;
+    if (needless == 0) {
+      Mask sum = 0;
+      const bool carry = __builtin_add_overflow(inside & ~specials, (opens & cell_starts) | carry_, &sum);
+      const Mask reached = sum & closes;
+      needless = (reached << 1 | reached_) & separators;
+      reached_ = reached >> 63;
+      carry_ = carry ? 1 : 0;
+    }
 
     inside_ = spread_top(inside);
     closed_ = closes >> 63;
-    reached_ = reached >> 63;
-    carry_ = carry ? 1 : 0;
     return inside;
   }
 
@@ -130,7 +150,7 @@ CsvScan scan_csv(const char* text, size_t size, char delimiter, uint32_t* positi
     }
     after_separator = separators >> 63;
     line_ends += static_cast<size_t>(__builtin_popcountll(ends));
-    to = write_positions<8>(to, separators, static_cast<uint32_t>(at + 1));
+    to = write_positions(to, separators, static_cast<uint32_t>(at + 1));
   }
   scan.separators = static_cast<size_t>(to - positions);
   scan.line_ends = line_ends;
@@ -201,8 +221,16 @@ size_t find_json_marks(const char* text, size_t size, uint32_t* positions) {
   for (size_t at = 0; at < size; at += 64) {
     const Mask ends = mask_where(
         text + at, [](auto bytes) { return hn::Or(hn::Eq(bytes, all('\n')), hn::Eq(bytes, all('\r'))); });
-    const Mask marks = ends | escaped_bytes(mask_of(text + at, '\\'), escape_carry);
-    to = write_positions<2>(to, marks & first_bits(size - at), static_cast<uint32_t>(at));
+    const Mask usual = mask_where(
+        text + at, [](auto bytes) { return hn::Or(hn::Eq(bytes, all('n')), hn::Eq(bytes, all('"'))); });
+    Mask marks =
+        (ends | (escaped_bytes(mask_of(text + at, '\\'), escape_carry) & ~usual)) & first_bits(size - at);
+    // Most chunks have one mark or none, and this takes both without a branch.
+    do {
+      *to = static_cast<uint32_t>(at) + static_cast<uint32_t>(__builtin_ctzll(marks | Mask{1} << 63));
+      to += marks != 0 ? 1 : 0;
+      marks &= marks - 1;
+    } while (marks != 0);
   }
   return static_cast<size_t>(to - positions);
 }

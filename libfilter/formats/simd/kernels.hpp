@@ -31,8 +31,8 @@ struct Kernels {
   // The text must begin outside any string.
   JsonScan (*scan_json)(const char* text, size_t size);
 
-  // Writes the position of each CR, LF and byte escaped by a backslash, and returns their number. `positions`
-  // needs room for size + 64 of them.
+  // Writes the position of each CR, LF and escaped byte other than n and ", and returns their number.
+  // `positions` needs room for size + 64 of them.
   size_t (*find_json_marks)(const char* text, size_t size, uint32_t* positions);
 };
 
