@@ -69,7 +69,7 @@ class Source : public Stage {
 
 class Filter : public Stage {
  public:
-  // Changes a batch in place. A filter that holds records back leaves an empty Batch.
+  // Changes a batch in place. A filter that holds records back vacates it.
   virtual void process(Batch& batch, Turn& turn) = 0;
 
   // Called after the last batch. Returns the records that were held back, if any.

@@ -15,7 +15,8 @@ struct Function {
   std::string_view name;
 
   // A letter for each argument says what it is converted to first: n number, i integer, t text, m date or
-  // time, b boolean, a anything as it is. Those after a | may be left out, and a * repeats the last.
+  // time, b boolean, a anything as it is, o the same if it has a place in the sort order. Those after a | may
+  // be left out, and a * repeats the last.
   std::string_view signature;
 
   Kernel kernel;

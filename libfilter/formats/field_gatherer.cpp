@@ -29,7 +29,7 @@ class FieldGatherer final : public Filter {
       fail(ErrorClass::system, "the records have over {} fields between them, which is the limit for columns",
            limits::fields);
     inspect_(batch);
-    batch = {};
+    batch.vacate();
   }
 
   std::unique_ptr<Source> finish() override {

@@ -111,7 +111,12 @@ Buffer::~Buffer() { munmap(base_, size_); }
 BufferPtr Buffer::allocate(size_t capacity) { return BufferPool::instance().allocate(capacity); }
 
 BufferPtr Buffer::allocate_private(size_t capacity) {
-  return BufferPtr(new Buffer(capacity + header_size + padding, {}));
+  constexpr size_t huge_page = 2 << 20;
+  const size_t size = capacity + header_size + padding;
+  // The kernel aligns a mapping to huge pages if its size is a whole number of them.
+  BufferPtr buffer(new Buffer(size < huge_page ? size : (size + huge_page - 1) / huge_page * huge_page, {}));
+  madvise(buffer->base_, buffer->size_, MADV_HUGEPAGE);
+  return buffer;
 }
 
 BufferPtr Buffer::attach(Descriptor memory) {

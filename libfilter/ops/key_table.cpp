@@ -4,13 +4,6 @@
 
 namespace filter {
 
-// Of a short key, with zeros in place of whatever follows it.
-inline std::array<uint64_t, 2> KeyTable::words_of(const Key& key) {
-  constexpr Sixteen positions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  const auto kept = std::bit_cast<Sixteen>(positions < static_cast<uint8_t>(key.size));
-  return std::bit_cast<std::array<uint64_t, 2>>(load<Sixteen>(key.data) & kept);
-}
-
 // The key's slot, or the free one where it belongs.
 inline size_t KeyTable::probe(const Key& key) const {
   const size_t mask = slots_.size() - 1;
@@ -20,7 +13,8 @@ inline size_t KeyTable::probe(const Key& key) const {
     if (slot.hash != key.hash || slot.size != key.size) continue;
     if (key.size > short_key) {
       if (std::memcmp(std::bit_cast<const char*>(slot.words[0]), key.data, key.size) == 0) return at;
-    } else if (const auto words = words_of(key); slot.words[0] == words[0] && slot.words[1] == words[1]) {
+    } else if (const auto words = first_bytes_padded(key.bytes());
+               slot.words[0] == words[0] && slot.words[1] == words[1]) {
       return at;
     }
   }
@@ -43,7 +37,7 @@ void KeyTable::insert(std::span<const Key> keys, std::span<uint32_t> numbers) {
       fail(ErrorClass::system,
            "over {} distinct keys are in memory, which is the limit; give a smaller --memory", size_);
     numbers[i] = static_cast<uint32_t>(size_++);
-    slot = {words_of(key), key.size, key.hash, numbers[i]};
+    slot = {first_bytes_padded(key.bytes()), key.size, key.hash, numbers[i]};
     if (key.size > short_key) slot.words[0] = std::bit_cast<uint64_t>(long_keys_.copy(key.bytes()).data());
     if (size_ * 2 > slots_.size()) grow();
   }

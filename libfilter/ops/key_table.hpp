@@ -20,6 +20,23 @@ class KeyTable {
   void insert(std::span<const Key> keys, std::span<uint32_t> numbers);
   void find(std::span<const Key> keys, std::span<uint32_t> numbers) const;
 
+  // Calls visit(position, number, is_new) for each key. While the table is over `limit` bytes it admits no
+  // new keys, and their number is `absent`.
+  template <typename Visit>
+  void number(std::span<const Key> keys, size_t limit, Visit visit) {
+    std::array<uint32_t, 2048> numbers;
+    for (size_t done = 0; done < keys.size(); done += numbers.size()) {
+      const std::span<const Key> some = keys.subspan(done, std::min(numbers.size(), keys.size() - done));
+      size_t next_new = size_;
+      memory() > limit ? find(some, numbers) : insert(some, numbers);
+      for (size_t i = 0; i < some.size(); ++i) {
+        const bool is_new = numbers[i] == next_new;
+        next_new += is_new ? 1 : 0;
+        visit(done + i, numbers[i], is_new);
+      }
+    }
+  }
+
   size_t size() const { return size_; }
 
   // In bytes, including what the next doubling will need.
@@ -35,7 +52,6 @@ class KeyTable {
     uint32_t number = absent;
   };
 
-  static std::array<uint64_t, 2> words_of(const Key& key);
   size_t probe(const Key& key) const;
   void prefetch(std::span<const Key> keys, size_t position) const;
   void grow();

@@ -27,12 +27,14 @@ inline bool is_own_key(std::string_view text, Content content) {
   return !may_be_number && find_padded(text, [](Sixteen bytes) { return bytes >= 0xCC; }) >= text.size();
 }
 
-inline std::string_view key_part(Value value, Arena& arena) {
+[[gnu::always_inline]] inline std::string_view quick_key_part(Value value, Arena& arena) {
   if (value.is(Kind::cell) && is_own_key(value.chars(), value.style().content)) return value.chars();
   return is_null(value) ? arena.copy({&null_mark, 1}) : key_text(value, arena);
 }
 
 }  // namespace
+
+std::string_view key_part(Value value, Arena& arena) { return quick_key_part(value, arena); }
 
 Key Key::of(std::string_view bytes) {
   return {bytes.data(), static_cast<uint32_t>(bytes.size()),
@@ -58,7 +60,7 @@ std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_
     for (size_t column = 0; column < columns.size(); ++column) {
       columns[column].values(rows.subspan(done, count), values.data(), arena);
       for (size_t i = 0; i < count; ++i)
-        size += (parts[i * columns.size() + column] = key_part(values[i], arena)).size() + 1;
+        size += (parts[i * columns.size() + column] = quick_key_part(values[i], arena)).size() + 1;
     }
     if (columns.size() > 1) {
       // Joined first and hashed afterwards, or each hash would wait for the stores that it reads.

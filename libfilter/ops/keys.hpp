@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -8,6 +10,14 @@
 #include "libfilter/record/field.hpp"
 
 namespace filter {
+
+// Up to sixteen bytes of `text`, with zeros in place of whatever follows it.
+inline std::array<uint64_t, 2> first_bytes_padded(std::string_view text) {
+  constexpr Sixteen positions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  const auto kept =
+      std::bit_cast<Sixteen>(positions < static_cast<uint8_t>(std::min<size_t>(text.size(), 16)));
+  return std::bit_cast<std::array<uint64_t, 2>>(load<Sixteen>(text.data()) & kept);
+}
 
 // The values of some fields as one string, equal for records that have the same key. It has padding behind
 // it.
@@ -20,6 +30,9 @@ struct Key {
   std::string_view bytes() const { return {data, size}; }
   bool has_null() const;
 };
+
+// What one value adds to a key. Its characters must have padding behind them.
+std::string_view key_part(Value value, Arena& arena);
 
 // The keys of the selected rows, in `arena` or in the batch. With no columns, all are the same.
 std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_t> rows, Arena& arena);

@@ -65,6 +65,12 @@ Place Origin::unpack(uint64_t packed) const {
   return file < files.size() ? Place{files[file], packed & ((uint64_t{1} << line_bits) - 1)} : Place{};
 }
 
+void Batch::vacate() {
+  Batch vacant;
+  vacant.rejects = std::move(rejects);
+  *this = std::move(vacant);
+}
+
 void Batch::select_all(uint32_t count) {
   row_count = count;
   rows.resize(count);

@@ -80,6 +80,9 @@ struct Batch {
   // A stage that has nothing to pass on leaves such a batch, and later stages are not called.
   bool is_vacant() const { return columns.empty() && rows.empty(); }
 
+  // For a stage that has taken the records to pass on later. The rejects stay.
+  void vacate();
+
   void select_all(uint32_t count);
 
   // An empty batch for records made from this one's: it has the same origin files, flags and dress.

@@ -14,6 +14,20 @@ std::string_view unquote_csv(std::string_view raw, Arena& arena) {
   return {start, static_cast<size_t>(to - start)};
 }
 
+char* write_csv_quoted_padded(char* to, std::string_view text) {
+  *to++ = '"';
+  while (true) {
+    const size_t plain = find_padded(text, [](Sixteen bytes) { return bytes == '"'; });
+    if (plain >= text.size()) break;
+    to = copy_padded(to, text.substr(0, plain + 1));
+    *to++ = '"';
+    text.remove_prefix(plain + 1);
+  }
+  to = copy_padded(to, text);
+  *to++ = '"';
+  return to;
+}
+
 void Cells::values(std::span<const uint32_t> rows, Value* out, Arena& arena) const {
   // A copy, which the compiler can keep in registers across the stores to `out`.
   const Cells cells = *this;

@@ -83,6 +83,9 @@ inline bool is_hidden_field(std::string_view name) { return name.starts_with(hid
 // The text of a raw csv cell that starts with a quote.
 std::string_view unquote_csv(std::string_view raw, Arena& arena);
 
+// The other way. Needs room for twice the text, and two. Returns the end.
+char* write_csv_quoted_padded(char* to, std::string_view text);
+
 // The text of any raw csv cell.
 inline std::string_view csv_text(std::string_view raw, Arena& arena) {
   if (raw.size() < 2 || raw[0] != '"') return raw;

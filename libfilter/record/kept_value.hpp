@@ -3,6 +3,7 @@
 #include <string>
 
 #include "libfilter/record/column.hpp"
+#include "libfilter/record/compare.hpp"
 
 namespace filter {
 
@@ -12,7 +13,9 @@ class KeptValue {
   KeptValue() = default;
   explicit KeptValue(Value value) { set(value); }
 
-  void set(Value value) {
+  // Returns the bytes that it has newly taken from the heap.
+  size_t set(Value value) {
+    const size_t before = tagged_.capacity();
     if (value.has_chars()) {
       tagged_.resize(tagged_size(value));
       tagged_.resize(static_cast<size_t>(write_tagged(tagged_.data(), value) - tagged_.data()));
@@ -21,6 +24,7 @@ class KeptValue {
       char text[longest_scalar + 1];
       tagged_.assign(text, write_tagged(text, value));
     }
+    return tagged_.capacity() == before ? 0 : tagged_.capacity();
   }
 
   bool is_set() const { return !tagged_.empty(); }
@@ -30,11 +34,30 @@ class KeptValue {
     return is_set() ? value_of_tagged({tagged_.data(), tagged_.size() - 1}) : Value::null();
   }
 
-  // The bytes that it has taken from the heap.
-  size_t extra_memory() const { return tagged_.capacity() > 15 ? tagged_.capacity() + 16 : 0; }
-
  private:
   std::string tagged_;
+};
+
+// The first of some values in the order of a sort, or of a descending one, as it was spelled.
+template <bool greatest>
+class Extreme {
+ public:
+  // `found` is as_found() of the value, and no fault. Returns as KeptValue::set() does.
+  size_t offer(Value value, Value found, Arena& arena) {
+    const bool points = found_.has_chars() || found_.is(Kind::wide);
+    const Value best = !points                 ? found_
+                       : found_.is(Kind::text) ? Value::of_text(trim(kept_.get().chars()))
+                                               : as_found(kept_.get(), arena);
+    if (!sorts_before(found, best, greatest, arena)) return 0;
+    found_ = found;
+    return kept_.set(value);
+  }
+
+  Value value() const { return kept_.get(); }
+
+ private:
+  KeptValue kept_;
+  Value found_ = Value::null();  // if it points anywhere, only its kind still counts
 };
 
 }  // namespace filter

@@ -1,3 +1,4 @@
+#include "libfilter/cli/budget_option.hpp"
 #include "libfilter/cli/tool.hpp"
 #include "libfilter/stages/map.hpp"
 
@@ -6,7 +7,7 @@ namespace {
 
 Stages make(const Arguments& arguments) {
   return make_map(arguments.operands(1, SIZE_MAX, "at least one 'NAME = EXPRESSION'"),
-                  arguments.fields("keys"));
+                  arguments.fields("keys"), read_budget(arguments));
 }
 
 }  // namespace
@@ -19,7 +20,7 @@ Tool fmap_tool() {
           "csvsrc orders.csv | fmap 'total = price * qty' 'city = upper(city)'\n"
           "csvsrc orders.csv | fmap -k country 'share = price / sum(price)'\n"
           "man sluice-expressions",
-          {{"keys", 'k', "KEYS", "windows and aggregates go by these fields"}},
+          {{"keys", 'k', "KEYS", "windows and aggregates go by these fields"}, memory_option},
           make};
 }
 

@@ -28,6 +28,11 @@ Value to_integer(Value value, Arena& arena) {
              : Value::fault("is not a whole number of at most 18 digits");
 }
 
+Value to_sortable(Value value, Arena& arena) {
+  const Value found = as_found(value, arena);
+  return found.is(Kind::fault) ? found : value;
+}
+
 Value unchanged(const Arguments& given) { return given[0]; }
 
 Value number(const Arguments& given) {
@@ -66,6 +71,7 @@ Kernel conversion_for(char letter) {
     case 'n': return conversion<as_number>;
     case 'i': return conversion<to_integer>;
     case 'm': return conversion<to_moment>;
+    case 'o': return conversion<to_sortable>;
     case 'b': return conversion<to_boolean>;
     default: return conversion<as_text>;
   }

@@ -133,7 +133,7 @@ class CsvEncoder final : public Encoder {
     const bool quote =
         (find_padded(text, needs_quotes) < text.size() && (delimiter_ != '\t' || tsv_needs_quotes(text))) ||
         (alone && delimiter_ == ',' && find_padded(text, is_other_delimiter) < text.size());
-    pen.at = quote ? write_quoted(pen.at, text) : copy_padded(pen.at, text);
+    pen.at = quote ? write_csv_quoted_padded(pen.at, text) : copy_padded(pen.at, text);
     *pen.at++ = delimiter_;
   }
 
@@ -145,20 +145,6 @@ class CsvEncoder final : public Encoder {
     while (close != std::string_view::npos && text.substr(close, 2) == "\"\"")
       close = text.find('"', close + 2);
     return close == std::string_view::npos || close + 1 == text.size();
-  }
-
-  static char* write_quoted(char* to, std::string_view text) {
-    *to++ = '"';
-    while (true) {
-      const size_t plain = find_padded(text, [](Sixteen bytes) { return bytes == '"'; });
-      if (plain >= text.size()) break;
-      to = copy_padded(to, text.substr(0, plain + 1));
-      *to++ = '"';
-      text.remove_prefix(plain + 1);
-    }
-    to = copy_padded(to, text);
-    *to++ = '"';
-    return to;
   }
 
   // Turns the last delimiter into a line end.

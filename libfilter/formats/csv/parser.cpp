@@ -125,7 +125,33 @@ size_t CsvParser::parse_by_rows(const Block& block, Batch& batch, const std::fun
   const bool check_encoding = !is_valid_utf8(block.text);
   const size_t width = layout.names.size();
   Arena arena;
-  RecordBuilder records;
+  RecordIndexer records;
+  // The cells are written out as plain CSV, so that later stages see no difference between the two ways.
+  Bytes cells(block.text.size());
+  const auto delimiter = static_cast<uint8_t>(layout.dialect.delimiter);
+  const auto add = [&](std::string_view name, std::string_view text) {
+    const auto is_special = [&](Sixteen bytes) {
+      return (bytes == delimiter) | (bytes == '"') | (bytes == '\n') | (bytes == '\r');
+    };
+    const auto begin = static_cast<uint32_t>(cells.size());
+    char* const to = cells.reserve(2 * text.size() + 3);
+    cells.advance_to(store(find_padded(text, is_special) < text.size() ? write_csv_quoted_padded(to, text)
+                                                                       : copy_padded(to, text),
+                           delimiter));
+    records.add(name, begin, static_cast<uint32_t>(cells.size() - 1));
+  };
+  const auto finish_batch = [&] {
+    check_batch_size(cells.size());
+    batch.buffers = {cells.buffer()};
+    records.finish(batch,
+                   {.data = cells.data(),
+                    .encoding = Encoding::csv,
+                    .quoting = Quoting::minimal,
+                    .delimiter = layout.dialect.delimiter},
+                   0);
+    for (size_t i = 0; i < batch.columns.size(); ++i)
+      batch.columns[i].cells.style = styles[std::min(i, width)];
+  };
   CsvRows rows(block.text, layout.dialect, true, arena);
   size_t line = 0;
   for (CsvRow row; rows.next(row);
@@ -135,17 +161,18 @@ size_t CsvParser::parse_by_rows(const Block& block, Batch& batch, const std::fun
       reject_text(batch, records.records(), line, row.text, fault);
       continue;
     }
-    row.cells.resize(row.cells.size() > width ? std::max(width, row.filled_width()) : width);
-    for (size_t i = 0; i < width; ++i) records.add(layout.names[i], Value::of_cell(row.cells[i], styles[i]));
-    for (size_t i = width; i < row.cells.size(); ++i)
-      records.add(fmt::format("c{}", i + 1), Value::of_cell(row.cells[i], styles[width]));
+    row.cells.resize(row.cells.size() > width ? std::max(width, row.filled_width()) : width,
+                     row.text.substr(0, 0));
+    for (size_t i = 0; i < width; ++i) add(layout.names[i], row.cells[i]);
+    for (size_t i = width; i < row.cells.size(); ++i) add(fmt::format("c{}", i + 1), row.cells[i]);
     records.end_record(line);
     if (records.is_sparse()) {
-      records.finish(batch);
+      finish_batch();
       flush();
+      cells = Bytes();
     }
   }
-  records.finish(batch);
+  finish_batch();
   return line;
 }
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "libfilter/cli/arguments.hpp"
+#include "libfilter/driver/run.hpp"
+#include "libfilter/ops/budget.hpp"
+
+namespace filter {
+
+inline constexpr Option memory_option = {"memory", 0, "SIZE",
+                                         "spill to TMPDIR past this (default: a quarter of it all)"};
+
+inline Budget read_budget(const Arguments& arguments) {
+  const std::optional<uint64_t> memory = arguments.size("memory");
+  if (memory && *memory < (1 << 20)) fail_usage("--memory must be at least 1M");
+  return {memory ? *memory : default_memory(),
+          arguments.has("threads") ? *arguments.number("threads", 1, 1024) : default_threads()};
+}
+
+}  // namespace filter

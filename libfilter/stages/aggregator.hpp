@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "libfilter/driver/stage.hpp"
+#include "libfilter/expr/expression.hpp"
+#include "libfilter/ops/grouper.hpp"
+#include "libfilter/ops/keys.hpp"
+
+namespace filter {
+
+// Batches in, and a record for each key out: the key fields, then one field for each call of an aggregate.
+class Aggregator {
+ public:
+  Aggregator(std::vector<Field> keys, const std::vector<Assignment>& calls, Budget budget);
+
+  // Takes the batch's turn. Rejected rows leave its selection.
+  void add(Batch& batch, Turn& turn);
+
+  std::unique_ptr<Source> results();
+
+ private:
+  std::vector<Aggregation> bind(const std::vector<Assignment>& calls);
+  bool fill(Batch& batch);
+
+  KeyFields keys_;
+  std::vector<std::string> names_;
+  std::vector<Expression> arguments_;
+  Grouper grouper_;
+  FileTable files_;
+  std::optional<Dress> dress_;
+};
+
+// The filter that is just that.
+std::unique_ptr<Filter> make_aggregate(std::vector<Field> keys, const std::vector<Assignment>& calls,
+                                       Budget budget);
+
+}  // namespace filter

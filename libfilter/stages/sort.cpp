@@ -1,0 +1,93 @@
+#include "libfilter/stages/sort.hpp"
+
+#include "libfilter/ops/sort_key.hpp"
+#include "libfilter/record/reading.hpp"
+#include "libfilter/stages/sorted_source.hpp"
+
+namespace filter {
+namespace {
+
+struct SortField {
+  Field field;
+  bool descending;
+  bool as_text;
+};
+
+SortField parse_sort_field(std::string_view text) {
+  bool descending = false;
+  bool as_text = false;
+  // A colon may also be part of the name.
+  for (size_t colon = 0; (colon = text.rfind(':')) != std::string_view::npos; text = text.substr(0, colon)) {
+    const std::string word = folded(text.substr(colon + 1));
+    if (word != "desc" && word != "asc" && word != "text") break;
+    descending = descending || word == "desc";
+    as_text = as_text || word == "text";
+  }
+  return {Field(std::string(text)), descending, as_text};
+}
+
+class Sort final : public Filter {
+ public:
+  Sort(const std::vector<std::string>& keys, Budget budget) : sorter_(budget) {
+    for (const std::string& key : keys) keys_.push_back(parse_sort_field(key));
+  }
+
+  void process(Batch& batch, Turn& turn) override {
+    std::vector<Cells> columns;
+    columns.reserve(keys_.size());
+    for (const SortField& key : keys_) columns.push_back(key.field.require(batch));
+    const RowPacker::Plan plan = packer_.plan(batch);
+    Items items;
+    Arena arena;
+    std::vector<Value> values(keys_.size());
+    for (const uint32_t row : batch.rows) {
+      size_t size = plan.most_bytes(row);
+      if (!read_keys(batch, columns, row, values, arena)) continue;
+      for (const Value value : values) size += longest_sort_key(value);
+      char* to = items.begin_item(size);
+      for (size_t i = 0; i < values.size(); ++i)
+        to = write_sort_key_padded(to, values[i], keys_[i].descending);
+      items.end_item(to, plan.pack(to, row));
+    }
+    Sorter::Chunk chunk = sorter_.prepare(items.bytes());
+
+    turn.wait();
+    packer_.note(batch);
+    batch.vacate();
+    sorter_.add(std::move(chunk));
+  }
+
+  std::unique_ptr<Source> finish() override {
+    for (const SortField& key : keys_) key.field.check_seen();
+    return make_sorted_source(sorter_, packer_);
+  }
+
+ private:
+  bool read_keys(Batch& batch, std::span<const Cells> columns, uint32_t row, std::span<Value> values,
+                 Arena& arena) const {
+    for (size_t i = 0; i < keys_.size(); ++i) {
+      const Value value = columns[i].value(row, arena);
+      const Value found = !keys_[i].as_text ? as_found(value, arena)
+                          : is_null(value)  ? Value::null()
+                                            : Value::of_text(trim(text_of(value, arena)));
+      if (found.is(Kind::fault)) {
+        batch.reject(row, ErrorClass::eval, describe_fault(printable(keys_[i].field.name()), value, found));
+        return false;
+      }
+      values[i] = for_sorting(found, arena);
+    }
+    return true;
+  }
+
+  std::vector<SortField> keys_;
+  RowPacker packer_;
+  Sorter sorter_;
+};
+
+}  // namespace
+
+std::unique_ptr<Filter> make_sort(const std::vector<std::string>& keys, Budget budget) {
+  return std::make_unique<Sort>(keys, budget);
+}
+
+}  // namespace filter
