@@ -18,7 +18,7 @@ std::string label(const Option& option) {
 std::vector<Option> all_options(const Tool& tool) {
   return tool.options + std::vector<Option>{
                             {"skip-limit", 0, "N", "pass over up to N bad records"},
-                            {"rejects", 0, "FILE", "save bad records there as JSON lines (alone: no limit)"},
+                            {"rejects", 0, "FILE", "save bad records there (alone: no limit)"},
                             {"threads", 0, "N", "default: every core, or SLUICE_THREADS"},
                             {"help", 'h', "", ""},
                             {"version", 0, "", ""},
@@ -46,6 +46,9 @@ Stages make_stages(const Tool& tool, const Arguments& arguments) {
   if (arguments.has("skip-limit") || arguments.has("rejects")) {
     skips = std::make_shared<Skips>(std::string(tool.name),
                                     arguments.number("skip-limit").value_or(UINT64_MAX), rejects);
+    if (rejects == "-") fail_usage("--rejects takes a file; /dev/stderr shows them");
+    if (tool.role != Role::filter) skips->refuse_to_overwrite(arguments.operands());
+    if (tool.role == Role::source) skips->refuse_to_overwrite(std::vector<std::string>{"/dev/stdin"});
   }
   Stages stages = tool.make(arguments);
   stages.for_each([&](Stage& stage) {

@@ -143,20 +143,25 @@ void Pass::forward(size_t position, Batch& batch, Ticket ticket, bool last) {
   call(position + 1, batch, ticket, last && !fatal, [&](Batch& /*same*/, Turn& turn) {
     if (position < filters_.size()) {
       Baggage baggage = std::exchange(batch.baggage, {});
+      const std::shared_ptr<Skips>& skips = filters_[position]->skips;
+      const bool enters_tool = position == 0 || skips != stage_at(position).skips;
+      if (enters_tool) batch.as_entered = nullptr;
+      if (enters_tool && skips) batch.as_entered = std::make_shared<const Batch>(batch);
       if (!batch.is_vacant()) filters_[position]->process(batch, turn);
       batch.baggage = std::move(baggage);
       return;
     }
+    batch.as_entered = nullptr;
     if (ticket == 0 || !batch.baggage.empty()) {
       turn.wait();
-      customs_(batch.baggage);
+      customs_(batch);
     }
     sink_.write(batch, turn);
     if (batch.rejects.empty()) return;
     batch.baggage = {};
     if (const std::optional<Error> refused = sort_out_rejects(sink_, batch)) throw Error(*refused);
     turn.wait();
-    customs_(batch.baggage);
+    customs_(batch);
   });
 
   if (fatal || !last) {
@@ -176,9 +181,13 @@ std::optional<Error> Pass::sort_out_rejects(Stage& stage, Batch& batch) {
     reject.error.stage = stage.name;
     reject.skips = stage.skips.get();
   }
-  if (!stage.skips) {
-    batch.rows.erase(std::ranges::lower_bound(batch.rows, rejects.front().row), batch.rows.end());
-    return rejects.front().error;
+  std::optional<Error> fatal;
+  const auto first_fatal =
+      std::ranges::find_if(rejects, [&](const Reject& reject) { return !stage.skips || !reject.skippable; });
+  if (first_fatal != rejects.end()) {
+    fatal = first_fatal->error;
+    batch.rows.erase(std::ranges::lower_bound(batch.rows, first_fatal->row), batch.rows.end());
+    rejects.erase(first_fatal, rejects.end());
   }
   // A source's bad records never became rows.
   if (&stage != &source_) {
@@ -186,7 +195,7 @@ std::optional<Error> Pass::sort_out_rejects(Stage& stage, Batch& batch) {
                   [&](uint32_t row) { return std::ranges::binary_search(rejects, row, {}, &Reject::row); });
   }
   std::ranges::move(rejects, std::back_inserter(batch.baggage.skipped));
-  return std::nullopt;
+  return fatal;
 }
 
 bool Pass::satisfy(size_t position, Ticket ticket) {

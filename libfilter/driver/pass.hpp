@@ -19,8 +19,8 @@ namespace filter {
 // the first in record order, whatever the threads did.
 class Pass {
  public:
-  // Called in the sink's turn with each batch's baggage, before the sink sees it.
-  using Customs = std::function<void(Baggage&)>;
+  // Called in the sink's turn with each batch that has baggage, before the sink sees it.
+  using Customs = std::function<void(Batch&)>;
 
   Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs);
 

@@ -54,9 +54,13 @@ class Allowances {
     });
   }
 
-  void settle(Baggage& baggage) {
+  void settle(Batch& batch) {
+    Baggage& baggage = batch.baggage;
     if (!std::exchange(begun_, true)) {
-      for (Skips* skips : all_) skips->begin(baggage.reject_files);
+      for (Skips* skips : all_) {
+        skips->refuse_to_overwrite(batch.origin.files);
+        skips->begin(baggage.reject_files);
+      }
     }
     std::ranges::stable_sort(baggage.skipped, {},
                              [](const Reject& reject) { return reject.error.place.line; });
@@ -100,7 +104,7 @@ void run(const Stages& stages, const RunOptions& options) {
   bool wanted = true;
 
   const auto empty_source = [&](Source& source, const decltype(RunOptions::show_progress)& show_progress) {
-    Pass pass(source, rest, *stages.sink, [&](Baggage& baggage) { allowances.settle(baggage); });
+    Pass pass(source, rest, *stages.sink, [&](Batch& batch) { allowances.settle(batch); });
     const size_t done = watch(pass, options.threads, stages.sink->watched_pipe(), show_progress);
     wanted = done <= rest.size();
     rest = rest.subspan(std::min(done, rest.size()));
@@ -120,7 +124,7 @@ void run(const Stages& stages, const RunOptions& options) {
       }
     }
     at_work = stages.sink.get();
-    Baggage none;
+    Batch none;
     allowances.settle(none);
     stages.sink->commit();
     allowances.report();

@@ -9,6 +9,19 @@
 
 namespace filter {
 
+void Skips::refuse_to_overwrite(std::span<const std::string> paths) const {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path_, error)) return;
+  for (const std::string& path : paths) {
+    if (!std::filesystem::equivalent(path_, path, error)) continue;
+    Error refusal(
+        ErrorClass::usage,
+        fmt::format("--rejects would overwrite {}, which is in use; give it another name", printable(path)));
+    refusal.stage = stage_;
+    throw Error(refusal);
+  }
+}
+
 void Skips::begin(std::vector<std::string>& begun) {
   if (path_.empty()) return;
   std::error_code error;
@@ -42,7 +55,10 @@ void Skips::take(const Reject& reject) {
                                             : Value::of_text(arena.copy(printable(error.place.file))));
   line.add("line",
            error.place.line == 0 ? Value::null() : Value::of_integer(static_cast<int64_t>(error.place.line)));
-  line.add("message", Value::of_text(error.what()));
+  // The advice to set the record aside has been taken.
+  const std::string_view message = error.what();
+  line.add("message", Value::of_text(message.substr(
+                          0, message.ends_with("--rejects FILE") ? message.rfind("; ") : message.size())));
   line.add("record", Value::of_text(reject.record, Kind::nested));
   pending_ += line.finish().chars();
   pending_ += '\n';

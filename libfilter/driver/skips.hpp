@@ -17,6 +17,9 @@ class Skips {
   Skips(std::string stage, uint64_t limit, std::string path)
       : stage_(std::move(stage)), limit_(limit), path_(std::move(path)) {}
 
+  // Throws if the file for the rejects is one of these.
+  void refuse_to_overwrite(std::span<const std::string> paths) const;
+
   // Starts the file afresh, unless an earlier stage of the pipeline has: `begun` lists those, and gains this
   // one.
   void begin(std::vector<std::string>& begun);

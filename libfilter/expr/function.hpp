@@ -66,7 +66,7 @@ void each(const Call& call) {
     for (size_t i = values.size(); i-- > 0;) {
       const Value value = values[i] = call.arguments[i][row];
       if (value.is(Kind::fault)) early = value;
-      if (!takes_nulls && is_null(value) && !early.is(Kind::fault)) early = Value::null();
+      if (!takes_nulls && is_null(value) && !early.is(Kind::fault)) early = passing_null(value);
     }
     call.out[row] = early.is(Kind::boolean) ? routine(arguments) : early;
   }

@@ -13,7 +13,10 @@ namespace filter {
 namespace {
 
 // Large enough to make the hand-overs between processes rare, small enough to stay in cache.
-constexpr size_t block_size = 448 << 10;
+constexpr size_t largest_block = 448 << 10;
+
+// Later stages need memory by the record, so short lines make for smaller blocks.
+constexpr size_t usual_lines = 12'000;
 
 // Before each block, for the record that the previous block left unfinished.
 constexpr size_t headroom = 32 << 10;
@@ -52,6 +55,7 @@ void end_with_line_end(Block& block) {
 struct TextSource::File {
   std::unique_ptr<Input> input;
   std::unique_ptr<TextParser> parser;
+  size_t block_size = 0;
   uint64_t offset = 0;  // of the next block, in a plain file
 
   // Used in order, by cut().
@@ -95,14 +99,18 @@ Source::Task TextSource::next() {
     file_ = std::make_shared<File>();
     file_->input = open(next_path_, file_->line);
     file_->parser = begin_file(next_path_++, *file_->input, file_->line);
+    const std::string_view start = file_->input->peek(headroom, Clock::now());
+    file_->block_size =
+        std::clamp(usual_lines * start.size() / (count_line_ends(start) + 1), headroom, largest_block);
     file_->offset = file_->input->position();
   }
   Input& input = *file_->input;
   const bool plain = input.is_plain_file();
   const uint64_t offset = file_->offset;
+  const size_t block_size = file_->block_size;
 
   Block block;
-  block.buffer = Buffer::allocate(headroom + page + block_size);
+  block.buffer = Buffer::allocate(headroom + page + largest_block);
   // Half a page out of step with the file: see Buffer::header_size.
   char* const start = block.buffer->data() + headroom + (offset + page / 2) % page;
   const size_t size =

@@ -188,8 +188,8 @@ std::optional<std::string> Batch::merge_namesakes() {
 
 void Batch::reject(uint32_t row, ErrorClass kind, const std::string& message) {
   Arena arena;
-  rejects.push_back(
-      {Error(kind, message, origin.place(row)), std::string(record_as_object(row, arena).chars()), row});
+  const Value record = (as_entered ? *as_entered : *this).record_as_object(row, arena);
+  rejects.push_back({Error(kind, message, origin.place(row)), std::string(record.chars()), row});
 }
 
 Value Batch::record_as_object(uint32_t row, Arena& arena) const {

@@ -45,8 +45,9 @@ class Skips;
 // A bad record that a stage has taken out of its batch.
 struct Reject {
   Error error;
-  std::string record;      // JSON: an object, or the text that could not be parsed
-  uint32_t row = 0;        // the rows below this came before it
+  std::string record;  // JSON: an object, or the text that could not be parsed
+  uint32_t row = 0;    // the rows below this came before it
+  bool skippable = true;
   Skips* skips = nullptr;  // whose allowance it counts against
 };
 
@@ -76,9 +77,11 @@ struct Batch {
 
   std::vector<Reject> rejects;  // by the stage now at work; the driver takes them away
   Baggage baggage;
+  // The batch as it came into the present tool, if that saves its rejects: they must be fit to go in again.
+  std::shared_ptr<const Batch> as_entered;
 
   // A stage that has nothing to pass on leaves such a batch, and later stages are not called.
-  bool is_vacant() const { return columns.empty() && rows.empty(); }
+  bool is_vacant() const { return columns.empty() && rows.empty() && fields_known; }
 
   // For a stage that has taken the records to pass on later. The rejects stay.
   void vacate();

@@ -21,6 +21,13 @@ inline bool is_null(Value value) {
   return text.empty() || (content >= Content::plain_numbers && !is_digit(text[0]) && is_missing_marker(text));
 }
 
+// What a function makes of a null: a blank cell stays one, so that trim(x) still equals both null and "".
+inline Value passing_null(Value null) {
+  return null.is(Kind::cell) && trim(null.chars()).empty()
+             ? Value::of_cell(null.chars().substr(0, 0), null.style())
+             : Value::null();
+}
+
 // The decimal mark of simple numbers under a style, or a byte that UTF-8 lacks where there is none.
 inline char simple_mark(Style style) {
   return style.mark == DecimalMark::comma ? ',' : style.mark == DecimalMark::open_strict ? '\xFF' : '.';
@@ -40,7 +47,7 @@ Value as_number_slowly(Value value, Arena& arena);
 Value as_moment(Value value);
 Value as_boolean(Value value);
 inline Value as_text(Value value, Arena& arena) {
-  if (is_null(value)) return Value::null();
+  if (is_null(value)) return passing_null(value);
   return value.is(Kind::fault) ? value : Value::of_text(text_of(value, arena));
 }
 

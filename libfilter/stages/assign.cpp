@@ -17,9 +17,7 @@ class Assign final : public Filter {
     // `name = upper(name)` changes the field NAME, which it has just called that. `N = n * 2` keeps n.
     const std::vector<uint32_t> existing =
         value_.mentions(target_.name()) ? target_.positions(batch) : std::vector<uint32_t>();
-    batch.set_column(
-        {existing.size() == 1 && batch.fields_known ? batch.columns[existing[0]].name : target_.name(),
-         cells});
+    batch.set_column({existing.size() == 1 ? batch.columns[existing[0]].name : target_.name(), cells});
   }
 
   std::unique_ptr<Source> finish() override {

@@ -158,7 +158,12 @@ size_t CsvParser::parse_by_rows(const Block& block, Batch& batch, const std::fun
        line += row.quoted || layout.dialect.escape != 0 ? count_line_ends(row.text) : 1) {
     if (row.is_blank()) continue;
     if (const std::string fault = find_fault(row, check_encoding); !fault.empty()) {
-      reject_text(batch, records.records(), line, row.text, fault);
+      // With a quote astray, nothing tells how many records these lines hold, or where the next begins.
+      const size_t lines = row.flaw == CsvRow::Flaw::none ? 1 : count_line_ends(row.text);
+      reject_text(batch, records.records(), line, row.text,
+                  lines > 1 ? fmt::format("{} (it takes in {} lines, so it cannot be skipped)", fault, lines)
+                            : fault);
+      batch.rejects.back().skippable = lines <= 1;
       continue;
     }
     row.cells.resize(row.cells.size() > width ? std::max(width, row.filled_width()) : width,
