@@ -80,7 +80,7 @@ std::optional<std::string> Connection::find_table(const std::string& name) const
     if (part.empty() || part.size() > longest_name) return std::nullopt;
   }
   Arena arena;
-  for (const std::string_view spelling : {std::string_view(name), to_lower(name, arena)}) {
+  for (const std::string_view spelling : {std::string_view(name), to_lower_padded(arena.copy(name), arena)}) {
     const std::string table = quote_table_name(spelling);
     if (PQgetisnull(run("SELECT pg_catalog.to_regclass($1)", table).get(), 0, 0) == 0) return table;
   }
