@@ -39,6 +39,8 @@ $ echo '<r>stray<head n="1"/><row n="2"/></r>' | xmlsrc | fsink
 === prefixes go, unless they tell two fields apart
 $ echo '<f:r xmlns:f="urn:f"><f:i xmlns="urn:g" f:n="1"><f:a>x</f:a><link>y</link><f:link>z</f:link></f:i></f:r>' | xmlsrc --record i | fsink
 {"n":1,"a":"x","link":"y","f:link":"z"}
+$ echo '<r xmlns:i="urn:i"><o><a i:nil="true"/></o></r>' | xmlsrc | fsink
+{"a":null}
 
 === layout is no part of a value
 $ printf '<r>\r\n <i>\r\n  <a>\r\n   x y\r\n  </a>\r\n  <b> z </b><c>\r\n</c><d xml:space="preserve">\r\nk</d></i></r>' | xmlsrc | fsink
@@ -56,8 +58,6 @@ $ xmlsrc --record itme a.xml > out
 ! no element is named "itme"; did you mean "item"?
 ? 2
 $ echo '<feed/>' | xmlsrc --record item | fsink -t json
-[]
-$ xmlsrc < /dev/null | fsink -t json
 []
 
 === numbers and dates are sampled
@@ -113,6 +113,9 @@ $ printf '<r>\n<i><br></i>\n<i/></r>' | xmlsrc --skip-limit 9 | fsink
 ? 1
 $ echo '<r><i/></r><r/>' | xmlsrc | fsink out.csv
 ! follows the root element
+? 1
+$ xmlsrc < /dev/null | fsink -t json
+! stdin:1: there is no root element
 ? 1
 $ printf 'a,b\n1,2\n' | xmlsrc | fsink
 ! stdin:1: this is not XML

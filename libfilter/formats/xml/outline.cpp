@@ -48,7 +48,7 @@ size_t past_instruction(std::string_view text, size_t at) {
   return none;
 }
 
-inline Markup next_markup(std::string_view text, size_t at) {
+[[gnu::always_inline]] inline Markup next_markup(std::string_view text, size_t at) {
   const auto from = [&](size_t position) { return std::string_view(text.data() + position, text.end()); };
   const size_t begin = at + find_padded(from(at), [](Sixteen bytes) { return bytes == '<'; });
   if (begin + 1 >= text.size()) return {Kind::incomplete};

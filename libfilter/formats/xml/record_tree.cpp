@@ -17,8 +17,8 @@ std::string_view without_spaces(std::string_view text) {
 
 // Attributes that speak to XML processors, and say nothing of the record.
 bool is_plumbing(std::string_view name) {
-  return name == "xmlns" || name.starts_with("xmlns:") || name == "xml:space" || name == "xsi:nil" ||
-         name == "xsi:schemaLocation" || name == "xsi:noNamespaceSchemaLocation";
+  return name == "xmlns" || name.starts_with("xmlns:") || name == "xml:space" || name.ends_with(":nil") ||
+         name.ends_with(":schemaLocation") || name.ends_with(":noNamespaceSchemaLocation");
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ void RecordTree::open(const char* name, const char* const* attributes, bool verb
     add_own_text(without_spaces(pending_text()));
   }
   open_.push_back({static_cast<uint32_t>(nodes_.size()), verbatim});
-  nodes_.push_back({&next_name(name, Role::element)});
+  nodes_.emplace_back().name = &next_name(name, Role::element);
   for (; *attributes != nullptr; attributes += 2) {
     Name& attribute = next_name(attributes[0], Role::attribute);
     if (attribute.ignored) continue;

@@ -62,7 +62,7 @@ class RecordTree {
 
   // In document order, so that the members of a node are what lies between it and `end`.
   struct Node {
-    Name* name;
+    Name* name = nullptr;
     uint32_t text_begin = 0;
     uint32_t text_size = 0;
     uint32_t end = 0;

@@ -20,6 +20,7 @@ struct Findings {
   bool record = false;
   bool told_names = false;
   bool told_text = false;
+  bool told_size = false;
   std::vector<std::string> other_names;
 };
 
@@ -60,7 +61,8 @@ class XmlParser final : public TextParser {
 
   size_t cut(Block& block, Turn& turn) override {
     XmlBlock whole = {outline_, block.text, block.last};
-    if (block.text.empty() && !outline_.is_inside_root()) return 0;
+    if (block.last && !outline_.is_inside_root() && trim(block.text).empty())
+      fail(ErrorClass::parse, "there is no root element; did whatever wrote the XML fail?");
     size_t size = 0;
     while (const auto piece = outline_.next(block.text, size)) {
       size = piece->end;
@@ -69,7 +71,7 @@ class XmlParser final : public TextParser {
     tell_findings(whole, turn);
     if (!block.last && (size == 0 || !outline_.is_inside_root())) {
       outline_ = whole.start;
-      check_long_record(whole);
+      check_long_record(whole, turn);
       return 0;
     }
     if (!block.last) whole.text = block.text.substr(0, size);
@@ -93,7 +95,7 @@ class XmlParser final : public TextParser {
   }
 
   // After a tag that is never closed, the rest of the file would pass for one record and be held in memory.
-  static void check_long_record(const XmlBlock& block) {
+  void check_long_record(const XmlBlock& block, Turn& turn) {
     if (block.text.size() > limits::record_bytes) {
       fail(ErrorClass::parse,
            "the record that starts here is over {} MiB, which is the limit; name an element inside it with "
@@ -101,6 +103,12 @@ class XmlParser final : public TextParser {
            limits::record_bytes >> 20);
     }
     if (block.text.size() > 1 << 20) check_xml_block(block);
+    if (block.text.size() > 16 << 20 && options_.record.empty() &&
+        !std::exchange(findings_.told_size, true)) {
+      turn.note(fmt::format(
+          "{}: a child of the root is over 16 MiB; if it only wraps the records, name them with --record",
+          name_));
+    }
   }
 
   void tell_findings(const XmlBlock& block, Turn& turn) {
