@@ -97,6 +97,7 @@ const Format* choose_format(SinkOptions& options) {
   if (!options.format.empty()) {
     if (const Format* const format = find_format(asked)) return format;
     std::vector<std::string> names;
+    names.reserve(formats.size());
     for (const Format& format : formats) names.emplace_back(format.name);
     fail_usage("no format is named {}{}", in_quotes(asked), suggest(asked, names));
   }

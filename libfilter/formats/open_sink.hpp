@@ -24,6 +24,6 @@ struct SinkOptions {
 };
 
 // A sink that writes a file or standard output, with the filter that some formats need before it.
-Stages open_sink(const SinkOptions& options);
+Stages open_sink(const SinkOptions& given);
 
 }  // namespace filter

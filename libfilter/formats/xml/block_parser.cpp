@@ -155,8 +155,8 @@ class BlockParser {
   }
 
   void grow(size_t size) {
-    if ((produced_ += size) > free_growth + most_growth * block_.text.size())
-      refuse(std::string(too_much_growth));
+    produced_ += size;
+    if (produced_ > free_growth + most_growth * block_.text.size()) refuse(std::string(too_much_growth));
     if (tree_ != nullptr && tree_->size() > limits::record_bytes)
       refuse(fmt::format("a record is over {} MiB, which is the limit", limits::record_bytes >> 20));
   }

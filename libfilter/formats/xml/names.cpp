@@ -53,7 +53,7 @@ std::string escape_xml_name(std::string_view name) {
         (rest.starts_with("_x") && rest.size() >= 6 &&
          rest.substr(2, 4).find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos);
     const std::string_view character = rest.substr(0, size > 0 ? size : 1);
-    if (size > 0 && is_allowed(code, escaped.empty()) && !(code == '_' && like_escape)) {
+    if (size > 0 && is_allowed(code, escaped.empty()) && (code != '_' || !like_escape)) {
       escaped += character;
     } else {
       escaped += fmt::format("_x{:04X}_", size > 0 ? code : 0xFFFD);
