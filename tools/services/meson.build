@@ -14,6 +14,7 @@ service_table = {
     dependency('libpq', include_type: 'system'),
     files(
       'postgres/connection.cpp',
+      'postgres/copy_format.cpp',
       'postgres/cursor.cpp',
       'postgres/database.cpp',
       'postgres/writers.cpp',

@@ -15,6 +15,7 @@ namespace filter {
 struct TableColumn {
   std::string name;
   Holds holds;
+  uint32_t type = 0;  // the number of its type, in a database that has such
 };
 
 // Rows that are ready to be sent.

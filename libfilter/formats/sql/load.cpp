@@ -37,15 +37,18 @@ Load::Load(std::unique_ptr<Database> database, LoadOptions options)
   if (options_.mode == Mode::statement) {
     const std::unique_ptr<Writer> trial = database_->run_for_each(options_.sql);
     for (const TableColumn& column : trial->columns) parameters_.emplace_back(column.name);
-  } else if (options_.mode == Mode::fill) {
-    require_empty(*database_, database_->quote_table(options_.table));
+  } else if (options_.mode != Mode::replace) {
+    const std::string table = database_->quote_table(options_.table);
+    if (options_.mode == Mode::fill) require_empty(*database_, table);
+    for (const TableColumn& column : database_->columns_of(table).value_or(std::vector<TableColumn>()))
+      first_columns_.insert(column.name);
   }
 }
 
 Survey Load::survey(Batch& batch) const {
   for (const Field& field : options_.keys) field.require(batch);
   for (const Field& field : parameters_) field.require(batch);
-  return options_.mode == Mode::statement ? Survey() : Survey(batch);
+  return options_.mode == Mode::statement ? Survey() : Survey(batch, first_columns_);
 }
 
 void Load::begin(const Survey& fields) {

@@ -48,8 +48,9 @@ class Load {
 
   std::unique_ptr<Database> database_;
   LoadOptions options_;
-  std::vector<Field> parameters_;    // of a statement
-  std::vector<std::string> fields_;  // of a table, in the order of the writer's columns
+  std::vector<Field> parameters_;                  // of a statement
+  std::vector<std::string> fields_;                // of a table, in the order of the writer's columns
+  std::unordered_set<std::string> first_columns_;  // that the table had at the start
   std::vector<size_t> key_positions_;
   std::unique_ptr<Writer> writer_;  // null while there are no fields
   bool is_first_ = true;

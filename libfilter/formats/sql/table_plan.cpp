@@ -37,10 +37,12 @@ class ColumnFinder {
 
 }  // namespace
 
-Survey::Survey(const Batch& batch) {
+Survey::Survey(const Batch& batch, const std::unordered_set<std::string>& placed) {
   for (const uint32_t position : batch.used_columns()) {
-    names.push_back(batch.columns[position].name);
-    fits.emplace_back().add(batch.columns[position].cells, batch.rows);
+    const auto& [name, cells] = batch.columns[position];
+    names.push_back(name);
+    fits.push_back(placed.contains(name) ? Fit::unknown() : Fit());
+    fits.back().add(cells, batch.rows);
   }
 }
 

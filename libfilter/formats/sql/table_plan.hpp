@@ -2,6 +2,7 @@
 
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "libfilter/formats/sql/database.hpp"
@@ -12,7 +13,8 @@ namespace filter {
 // The fields that records have had, in order of first appearance, and what was in them.
 struct Survey {
   Survey() = default;
-  explicit Survey(const Batch& batch);
+  // The fields in `placed` have columns already, so their values are not looked at.
+  Survey(const Batch& batch, const std::unordered_set<std::string>& placed);
   void add(const Survey& later);
 
   std::vector<std::string> names;

@@ -36,6 +36,13 @@ class Fit {
     text = 512,
   };
 
+  // For values that were not looked at.
+  static Fit unknown() {
+    Fit fit;
+    fit.seen_ = text;
+    return fit;
+  }
+
   void add(const Cells& cells, std::span<const uint32_t> rows);
   void add(Fit other) { seen_ |= other.seen_; }
 
@@ -48,7 +55,8 @@ class Fit {
 };
 
 // What to send to a column for a field's value, or a fault if the column would change it. A number comes out
-// as a whole decimal or a real, except for text and exact columns, which get its spelling.
+// as a whole decimal or a real, except for exact columns, which get its spelling. A text column gets only
+// text or null.
 Value value_for(Holds column, Value value, Arena& arena);
 
 }  // namespace filter

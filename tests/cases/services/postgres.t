@@ -20,6 +20,22 @@ $ PGTZ=Asia/Tokyo PGDATESTYLE=German pgsrc $TEST_POSTGRES kinds | fmap 'is = con
 $ pgsrc $TEST_POSTGRES "select 'NaN'::numeric a, '-Infinity'::float8 b, '{\"k\": [1, 2]}'::jsonb c, '\\x00ff'::bytea d, array[1, 2] e, 'infinity'::date f" | fsink -t jsonl
 {"a":"NaN","b":"-Infinity","c":{"k":[1,2]},"d":"\\x00ff","e":"{1,2}","f":"infinity"}
 
+=== every type arrives the same, whether or not one odd value has the rows sent as text
+--- in.csv
+s,i,b,n,f,d,t,v
+-32768,2147483647,-9223372036854775807,-0.00001,0.1,1999-12-31,true,é
+32767,-1,0,12345678901234.567,-1e-300,2024-02-29,false,\
+,,,0.00,2,,,
+1,1,1,100000000,1,0001-01-01,true,x
+1,1,1,-10000.0001,1,9999-12-31,true,x
+$ psql -Xq $TEST_POSTGRES -c 'create table typed (s smallint, i int, b bigint, n numeric, f float8, d date, t bool, v varchar(1))'
+$ csvsrc in.csv | pgsink $TEST_POSTGRES typed; pgsrc $TEST_POSTGRES typed | fsink -t csv | cmp - in.csv
+$ psql -Xq $TEST_POSTGRES -c 'truncate typed'; { cat in.csv; echo 32768,,,,,,,; echo ,,,,,,,xx; } | csvsrc | pgsink --rejects bad $TEST_POSTGRES typed; pgsrc $TEST_POSTGRES typed | fsink -t csv | cmp - in.csv
+! skipped 2
+$ printf 'v\nxx\n' | csvsrc | pgsink --append $TEST_POSTGRES typed
+! stdin:2: v: value too long
+? 1
+
 === an existing table is filled by name, and dates are read as their file means them
 $ psql -Xq $TEST_POSTGRES -c 'create schema shop; create table shop.sales (id serial, day date, qty int, price float8)'
 $ printf 'Day;QTY;price;New One\n03/04/2024;2,0;1,10;x\n31/12/2024;3;2;y\n' | csvsrc | pgsink $TEST_POSTGRES shop.Sales; pgsrc $TEST_POSTGRES shop.sales | fsink

@@ -13,9 +13,9 @@ namespace filter::postgres {
 
 // The built-in types that matter here. Their numbers never change.
 namespace type {
-inline constexpr Oid boolean = 16, bigint = 20, smallint = 21, integer = 23, json = 114, real = 700,
-                     double_precision = 701, date = 1082, timestamp = 1114, timestamptz = 1184,
-                     numeric = 1700, jsonb = 3802;
+inline constexpr Oid boolean = 16, bigint = 20, smallint = 21, integer = 23, text = 25, json = 114,
+                     real = 700, double_precision = 701, varchar = 1043, date = 1082, timestamp = 1114,
+                     timestamptz = 1184, numeric = 1700, jsonb = 3802;
 }  // namespace type
 
 struct Clear {

@@ -67,7 +67,7 @@ class PostgresDatabase final : public Database {
     std::vector<TableColumn> columns;
     for (int row = 0; row < PQntuples(rows.get()); ++row) {
       const auto oid = static_cast<Oid>(std::strtoul(PQgetvalue(rows.get(), row, 1), nullptr, 10));
-      columns.push_back({PQgetvalue(rows.get(), row, 0), holds_of(oid)});
+      columns.push_back({PQgetvalue(rows.get(), row, 0), holds_of(oid), oid});
     }
     return columns.empty() ? std::nullopt : std::optional(columns);
   }

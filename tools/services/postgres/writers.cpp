@@ -4,7 +4,7 @@
 #include <array>
 
 #include "libfilter/base/unicode.hpp"
-#include "libfilter/formats/encoder.hpp"
+#include "tools/services/postgres/copy_format.hpp"
 
 namespace filter::postgres {
 namespace {
@@ -43,70 +43,44 @@ std::optional<std::string> settle(const Connection& connection, const Result& fa
   return reason;
 }
 
-constexpr auto needs_copy_escape = [](auto byte) {
-  return (byte == '\\') | (byte == '\t') | (byte == '\n') | (byte == '\r');
-};
-
-void write_copy_text(Pen& pen, Value value) {
-  pen.reserve(value.has_chars() ? 2 * value.chars().size() + 1 : longest_scalar + 1);
-  if (!value.has_chars()) {
-    pen.at = value.is(Kind::null) ? copy(pen.at, "\\N") : write_scalar(pen.at, value);
-    return;
-  }
-  const std::string_view text = value.chars();
-  if (find_padded(text, needs_copy_escape) >= text.size()) {
-    pen.at = copy_padded(pen.at, text);
-    return;
-  }
-  for (const char c : text) {
-    if (needs_copy_escape(c) != 0) *pen.at++ = '\\';
-    *pen.at++ = c == '\t' ? 't' : c == '\n' ? 'n' : c == '\r' ? 'r' : c;
-  }
-}
-
 class CopyWriter final : public Writer {
  public:
   CopyWriter(const Connection& connection, std::string copy, std::string afterwards)
       : connection_(connection), copy_(std::move(copy)), afterwards_(std::move(afterwards)) {}
 
   std::unique_ptr<Parcel> pack(std::span<const Value> values) override {
-    return std::make_unique<Lines>(*this, values);
+    return std::make_unique<Rows>(*this, values);
   }
 
  private:
-  class Lines final : public Parcel {
+  class Rows final : public Parcel {
    public:
-    Lines(const CopyWriter& writer, std::span<const Value> values) : writer_(writer) {
-      const size_t width = writer.columns.size();
-      Pen pen(text_);
-      for (; !values.empty(); values = values.subspan(width)) {
-        for (const Value value : values.first(width)) {
-          write_copy_text(pen, value);
-          *pen.at++ = '\t';
-        }
-        pen.at[-1] = '\n';
-        starts_.push_back(pen.position());
-      }
-    }
+    Rows(const CopyWriter& writer, std::span<const Value> values)
+        : writer_(writer), data_(writer.columns, values) {}
 
     std::optional<std::string> send(size_t first, size_t count) override {
-      return writer_.write(text_.view().substr(starts_[first], starts_[first + count] - starts_[first]));
+      return writer_.write(data_, first, count);
     }
 
    private:
     const CopyWriter& writer_;
-    Bytes text_{1 << 21};
-    std::vector<size_t> starts_ = {0};
+    CopyData data_;
   };
 
-  std::optional<std::string> write(std::string_view lines) const {
+  void put(std::string_view bytes) const {
     // In pieces, so that the server works on one while the next is on its way.
     constexpr size_t piece = 64 << 10;
-    connection_.run("SAVEPOINT parcel; " + copy_);
-    for (size_t at = 0; at < lines.size(); at += piece) {
-      const auto size = static_cast<int>(std::min(piece, lines.size() - at));
-      connection_.check(PQputCopyData(connection_.get(), &lines[at], size));
+    for (size_t at = 0; at < bytes.size(); at += piece) {
+      const auto size = static_cast<int>(std::min(piece, bytes.size() - at));
+      connection_.check(PQputCopyData(connection_.get(), &bytes[at], size));
     }
+  }
+
+  std::optional<std::string> write(const CopyData& data, size_t first, size_t count) const {
+    connection_.run(fmt::format("SAVEPOINT parcel; {}{}", copy_, data.is_binary() ? " (FORMAT binary)" : ""));
+    put(data.header());
+    put(data.rows(first, count));
+    put(data.trailer());
     connection_.check(PQputCopyEnd(connection_.get(), nullptr));
     Result failure = first_failure(connection_);
     if (!failure && !afterwards_.empty()) {
