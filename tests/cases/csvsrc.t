@@ -82,6 +82,11 @@ a,b
 ["csvsrc","parse","r.csv",4,"4,5,6"]
 ! skipped 2 bad records
 
+=== an open quote cannot be skipped, as it would take the rows after it along
+$ printf 'a,b\n1,2\n3,"open\n4,5\n6,7\n' | csvsrc --skip-limit 1 | fsink out.csv
+! stdin:3
+? 1
+
 === --skip-lines, --skip-last and --comment keep the line numbers
 --- s.csv
 p,q,r

@@ -59,6 +59,11 @@ $ jsonsrc j.json | fmap 'r = [true or true and false, not n == 2 or true, NOT fa
 $ printf 'e,x\n,1\n' | csvsrc | fmap 'r = [e + 1, upper(e), e < 1, e >= 1, e == null, e == "", e != 1, x == null, not e, concat("a", e, x), e in [null]]' | fcut r | fsink -t jsonl
 {"r":[null,null,false,false,true,true,true,false,true,"a1",true]}
 
+=== a blank cell is still empty once it is trimmed
+$ printf 'n,s\n1,\n2, \n3,x\n' | csvsrc | ffilter 'trim(s) != ""' | fsink
+n,s
+3,x
+
 === control
 $ echo '{"s":"x"}' | jsonsrc | fmap 'r = [if(true, 1, s + 1), if(null, 1, 2), if(false, 1), coalesce(null, 0, s + 1), nullif(s, "x"), nullif(s, "y"), try(s + 1, -1), try(1 / 0), try(3, 4)]' | fcut r | fsink
 {"r":[1,2,null,0,null,"x",-1,null,3]}

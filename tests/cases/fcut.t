@@ -49,6 +49,10 @@ $ echo '{"a":1,"b":2}' | jsonsrc | fcut b | TMPDIR=/nowhere fsink -t csv
 b
 2
 
+=== the named fields are the header even of no records
+$ echo '[]' | jsonsrc | fcut a b | fsink -t csv
+a,b
+
 === wrong usage
 $ printf 'size,b\n1,2\n' > in.csv; csvsrc in.csv | fcut sise > out
 ! did you mean "size"

@@ -19,6 +19,10 @@ $ printf 'Name\nx\n' | csvsrc | fmap 'name = upper(name)' 'NAME = len(Name)' | f
 Name,NAME
 X,1
 
+=== the same holds for JSON
+$ echo '{"Name":"x"}' | jsonsrc | fmap 'name = upper(name)' | fsink
+{"Name":"X"}
+
 === a field that no JSON record has fails before anything is committed
 $ printf '{"a":1}\n{"size":2}\n' > in.jsonl; jsonsrc in.jsonl | fmap 'x = szie' | fsink out.jsonl; echo $?; ls
 1
@@ -76,3 +80,8 @@ x,c
 1,1
 2,3
 ! stdin:3: x is "ten"
+
+=== a rejected record is saved as it came in
+$ printf 'a,b\n3,x\n' | csvsrc | fmap --rejects bad.jsonl 'a = a * 100' 'b = b + 1' > out; jq -c .record bad.jsonl
+{"a":3,"b":"x"}
+! skipped 1 bad record

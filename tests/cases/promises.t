@@ -77,6 +77,12 @@ $ export SLUICE_THREADS=2; { echo n,t; yes "12345,$(printf '%090d' 0)" | head -n
 3000000
 $ awk '$1 > 102400 { print FILENAME, $1 }' *.peak
 
+=== memory stays under 100 MiB with the shortest rows, good or bad
+$ export SLUICE_THREADS=2; { echo n; yes 1 | head -n 2000000; } | csvsrc | time -f %M -o map.peak fmap 'x = lpad(n, 100)' | time -f %M -o sink.peak fsink /dev/null
+$ { echo n; yes x | head -n 500000; } | csvsrc | time -f %M -o skip.peak fmap --threads 2 --rejects /dev/null 'm = -n' > out
+! skipped 500000
+$ awk '$1 > 102400 { print FILENAME, $1 }' *.peak
+
 === a live input flows through record by record
 --- talk.sh
 # Sends each argument only when the answer to the one before has come.
@@ -127,6 +133,13 @@ $ for run in 1 2; do csvsrc --rejects bad.jsonl in.csv | fcut n | fmap --rejects
 ! fmap: note: skipped 4
 $ printf 'n\n1\n' | csvsrc --rejects bad.jsonl > out; wc -c < bad.jsonl
 0
+
+=== the file of rejects is never the input
+$ printf 'a,b\n1,2\n' > in.csv; csvsrc in.csv --rejects in.csv > out; echo $?; cat in.csv
+2
+a,b
+1,2
+! --rejects
 
 === rejects that cannot be saved are a failure
 $ printf 'n\nx\n' | csvsrc | fmap --rejects /dev/full 'n = -n' | fsink out.csv

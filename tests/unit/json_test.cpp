@@ -23,7 +23,8 @@ PlainScan scan_plainly(std::string_view text) {
   int depth = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if (escaped || is_line_end(c)) result.marks.push_back(static_cast<uint32_t>(at));
+    if ((escaped && c != 'n' && c != '"') || is_line_end(c))
+      result.marks.push_back(static_cast<uint32_t>(at));
     if (c == '"' && !escaped) in_string = !in_string;
     escaped = !escaped && c == '\\';
     if (in_string || depth < 0) continue;
@@ -37,9 +38,9 @@ PlainScan scan_plainly(std::string_view text) {
 
 TEST(JsonKernels, AgreeWithAPlainScanAtEveryCut) {
   check_property(200, [] {
-    const std::string text = any_text(
-        {"{", "[", "[[", "}", "]", ",", "\"", "\"\"", "\\", "\\\\", "\n", "\r", "é", std::string(13, 'x')},
-        80);
+    const std::string text = any_text({"{", "[", "[[", "}", "]", ",", "\"", "\"\"", "\\", "\\\\", "\n", "\r",
+                                       "n", "é", std::string(13, 'x')},
+                                      80);
     for (size_t cut = 0; cut <= text.size(); ++cut) {
       const Block block = block_of(text.substr(0, cut));
       const auto [expected, expected_marks] = scan_plainly(block.text);
