@@ -42,7 +42,7 @@ class Sample final : public Filter {
     if (piece.size() == 0 && !pieces_.empty()) return;
     pieces_.push_back(std::move(piece));
     lots_.insert(lots_.end(), lots.begin(), lots.end());
-    if (lots_.size() > count_ + count_ / 2) drop_losers();
+    if (lots_.size() > count_ + count_ / 4) drop_losers();
   }
 
   std::unique_ptr<Source> finish() override {
