@@ -40,8 +40,9 @@ class GzipReader final : public ConvertingReader {
 
     // isal_inflate() can read the header itself, but loses its place in one that arrives in pieces.
     int status = ISAL_DECOMP_OK;
-    if (phase_ == Phase::header && (status = isal_read_gzip_header(&state_, &header_)) == ISAL_DECOMP_OK) {
-      phase_ = Phase::body;
+    if (phase_ == Phase::header) {
+      status = isal_read_gzip_header(&state_, &header_);
+      if (status == ISAL_DECOMP_OK) phase_ = Phase::body;
     }
     if (phase_ == Phase::body) status = isal_inflate(&state_);
     if (status < 0) fail_input("the gzip data is damaged; fetch or make the file again");

@@ -100,6 +100,7 @@ void Pipeline::launch(Ends ends) {
 
 void Pipeline::supervise() {
   std::vector<pollfd> watched;
+  watched.reserve(members_.size() + 1);
   for (const Member& member : members_) watched.push_back({member.child->descriptor(), POLLIN, 0});
   watched.push_back({stopping_.descriptor(), POLLIN, 0});
 
