@@ -1,5 +1,7 @@
 #include "libfilter/stages/sample.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <atomic>
 
@@ -66,6 +68,8 @@ class Sample final : public Filter {
     }
     std::erase_if(pieces_, [](const HeldRecords& piece) { return piece.size() == 0; });
     std::erase_if(lots_, [bar](uint64_t drawn) { return drawn > bar; });
+    // Each thread has a heap of its own, and each would else keep room for the whole sample.
+    if (count_ >= 100'000) malloc_trim(0);
   }
 
   uint64_t count_;
