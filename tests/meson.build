@@ -16,6 +16,7 @@ unit_tests = executable(
   'unit/reading_test.cpp',
   'unit/records.cpp',
   'unit/round_trip_test.cpp',
+  'unit/sorter_test.cpp',
   'unit/stream_test.cpp',
   dependencies: [libfilter] + test_libraries,
   # What is tested is optimised; optimising the tests themselves only makes the build longer.
