@@ -27,7 +27,12 @@ Character first_character(std::string_view text) {
 
 bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
-size_t width_of(Character character) { return character.code < 0 ? 1 : utf8proc_charwidth(character.code); }
+// Terminals give the spacing marks of Indic scripts a column, and utf8proc gives them none.
+size_t width_of(Character character) {
+  if (character.code < 0) return 1;
+  const size_t width = utf8proc_charwidth(character.code);
+  return width == 0 && utf8proc_category(character.code) == UTF8PROC_CATEGORY_MC ? 1 : width;
+}
 
 template <bool upper>
 std::string_view change_case(std::string_view text, Arena& arena) {

@@ -14,10 +14,11 @@ Value explain(const Node& node, Value fault, Rows row, Scope& scope) {
   std::string message = fault.reason();
   if (fault.blamed() < node.children.size()) {
     const Node& child = node.children[fault.blamed()];
+    const Value culprit = evaluate(child, row, scope)[0];
     const Syntax::Kind kind = child.syntax->kind;
-    const bool literal = kind == Syntax::Kind::number || kind == Syntax::Kind::text;
-    message = describe_fault(literal ? "" : printable(child.syntax->spelling()),
-                             evaluate(child, row, scope)[0], fault);
+    const bool literal = kind == Syntax::Kind::number || kind == Syntax::Kind::text ||
+                         (child.is_constant() && child.syntax->spelling() == text_of(culprit, scope.arena));
+    message = describe_fault(literal ? "" : printable(child.syntax->spelling()), culprit, fault);
   }
   return Value::fault(scope.arena.copy({message.c_str(), message.size() + 1}).data()).blaming(explained);
 }

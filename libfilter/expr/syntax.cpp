@@ -1,6 +1,7 @@
 #include "libfilter/expr/syntax.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "libfilter/base/bytes.hpp"
@@ -153,20 +154,23 @@ class Parser {
       default: break;
     }
     if (is("(")) return sequence(folded(token.text), begin, ")");
-    if (token.text == "null") return make(Syntax::Kind::null, token.text, begin);
-    return make(token.text == "true" || token.text == "false" ? Syntax::Kind::boolean : Syntax::Kind::field,
-                token.text, begin);
+    const std::string word = folded(token.text);
+    if (word == "null") return make(Syntax::Kind::null, word, begin);
+    if (word == "true" || word == "false") return make(Syntax::Kind::boolean, word, begin);
+    return make(Syntax::Kind::field, token.text, begin);
   }
 
   // From an opening bracket to `closer`. An object's keys and values alternate.
   Syntax sequence(std::string name, size_t begin, std::string_view closer) {
     advance();
     std::vector<Syntax> items;
+    std::unordered_set<std::string> keys;
     while (!take(closer)) {
       if (closer == "}") {
         if (token_.kind == Token::Kind::symbol || token_.kind == Token::Kind::end ||
             token_.kind == Token::Kind::variable)
           refuse("a key is missing");
+        if (!keys.insert(token_.text).second) refuse("the object has this key already");
         const Token key = advance();
         items.push_back(make(Syntax::Kind::text, key.text, key.begin));
         expect(":");

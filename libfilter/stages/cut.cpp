@@ -3,10 +3,12 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/record/builder.hpp"
 #include "libfilter/record/field.hpp"
 
 namespace filter {
@@ -22,8 +24,10 @@ struct Pick {
 // reading.
 class Item {
  public:
-  explicit Item(const std::string& text) : whole_(text), source_(text), name_(text) {
-    if (const size_t equals = text.find('='); equals != std::string::npos && equals > 0) {
+  Item(const std::string& text, bool may_rename) : whole_(text), source_(text), name_(text) {
+    if (const size_t mark = text.find_first_of(",."); mark != std::string::npos)
+      stem_.emplace(text.substr(0, mark));
+    if (const size_t equals = text.find('='); may_rename && equals != std::string::npos && equals > 0) {
       name_ = trim(std::string_view(text).substr(0, equals));
       source_ = Field(std::string(trim(std::string_view(text).substr(equals + 1))));
     } else if (text.find_first_of("*?") != std::string::npos) {
@@ -42,7 +46,9 @@ class Item {
         return;
       }
     }
+    if (stem_) stem_->positions(batch);  // to learn whether it is a field
     if (!is_pattern()) {
+      if (batch.fields_known && source_.positions(batch).empty()) refuse_compound();
       picks.push_back({{name_, source_.require(batch)}, source_.positions(batch)});
       return;
     }
@@ -55,28 +61,44 @@ class Item {
   }
 
   void check_seen() const {
-    if (!whole_.was_seen()) source_.check_seen();
+    if (whole_.was_seen() || source_.was_seen()) return;
+    refuse_compound();
+    source_.check_seen();
   }
 
  private:
+  void refuse_compound() const {
+    if (!stem_ || !stem_->was_seen()) return;
+    fail_usage("no field is named {}; {}", in_quotes(whole_.name()),
+               whole_.name()[stem_->name().size()] == ',' ? "separate the fields with spaces"
+                                                          : "fmap and funnest reach into an object");
+  }
+
   Field whole_;
   Field source_;
+  std::optional<Field> stem_;  // the a of a,b or a.b
   std::string name_;
   std::string pattern_;
 };
 
 class Cut final : public Filter {
  public:
-  Cut(const std::vector<std::string>& texts, CutMode mode) : items_(texts.begin(), texts.end()), mode_(mode) {
-    for (size_t i = 0; i < items_.size(); ++i) {
-      if (mode == CutMode::rename && !items_[i].renames())
-        fail_usage("--rename takes NEW=OLD, not {}", in_quotes(texts[i]));
+  Cut(const std::vector<std::string>& texts, CutMode mode) : mode_(mode) {
+    for (const std::string& text : texts) {
+      const Item& item = items_.emplace_back(text, mode != CutMode::exclude);
+      if (mode == CutMode::rename && !item.renames())
+        fail_usage("--rename takes NEW=OLD, not {}", in_quotes(text));
     }
   }
 
   void process(Batch& batch, Turn& /*turn*/) override {
     std::vector<Pick> picks;
     for (const Item& item : items_) item.pick(batch, picks);
+    for (Pick& pick : picks) {
+      if (mode_ == CutMode::select || pick.positions.size() < 2) continue;
+      if (!batch.fields_known) return cut_by_shape(batch, picks);
+      pick.positions.resize(1);
+    }
     switch (mode_) {
       case CutMode::select: return select(batch, std::move(picks));
       case CutMode::exclude: return exclude(batch, picks);
@@ -146,6 +168,38 @@ class Cut final : public Filter {
       for (const uint32_t position : pick.positions) batch.columns[position].name = pick.column.name;
     }
     if (const std::optional<std::string> clash = batch.merge_namesakes()) refuse_clash(*clash);
+  }
+
+  // Where records spell a name in several ways, each gives up only the spelling that is read for it.
+  void cut_by_shape(Batch& batch, const std::vector<Pick>& picks) const {
+    const auto first_new = static_cast<uint32_t>(batch.columns.size());
+    for (std::vector<uint32_t>& list : batch.shapes.lists) {
+      const std::vector<uint32_t> before = list;
+      for (uint32_t i = 0; i < picks.size(); ++i) {
+        const auto found = std::ranges::find_first_of(picks[i].positions, before);
+        if (found != picks[i].positions.end()) std::ranges::replace(list, *found, first_new + i);
+      }
+      if (mode_ == CutMode::exclude)
+        std::erase_if(list, [&](uint32_t position) { return position >= first_new; });
+    }
+    for (const Pick& pick : picks) {
+      for (const uint32_t position : pick.positions) blank_where_absent(batch, position);
+      batch.columns.push_back(pick.column);
+    }
+    std::set<uint32_t> kept;
+    for (const std::vector<uint32_t>& list : batch.shapes.lists) kept.insert(list.begin(), list.end());
+    batch.keep_columns(std::vector(kept.begin(), kept.end()));
+    if (const std::optional<std::string> clash = batch.merge_namesakes()) refuse_clash(*clash);
+  }
+
+  static void blank_where_absent(Batch& batch, uint32_t position) {
+    ColumnBuilder column(batch.row_count);
+    Arena arena;
+    for (const uint32_t row : batch.rows) {
+      const bool present = std::ranges::count(batch.shapes.lists[batch.shapes.of_row[row]], position) > 0;
+      column.set(row, present ? batch.columns[position].cells.value(row, arena) : Value::null());
+    }
+    batch.columns[position].cells = column.finish(batch);
   }
 
   std::vector<Item> items_;

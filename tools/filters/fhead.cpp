@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "libfilter/base/bytes.hpp"
 #include "libfilter/cli/tool.hpp"
 #include "libfilter/stages/head.hpp"
 
@@ -5,6 +8,9 @@ namespace filter {
 namespace {
 
 Stages make(const Arguments& arguments) {
+  for (const std::string& operand : arguments.operands()) {
+    if (!operand.empty() && std::ranges::all_of(operand, is_digit)) fail_usage("write -n {}", operand);
+  }
   arguments.operands(0, 0);
   return make_head(arguments.number("count").value_or(10), arguments.fields("keys"));
 }

@@ -4,7 +4,10 @@
 
 namespace filter {
 
-// format(pattern, values...), with the placeholders of the fmt library.
+// format(pattern, values...), with the placeholders of Python.
 Value format_values(const Arguments& given);
+
+// Refuses a constant pattern that is malformed.
+void check_format(Node& node, Arena& constants);
 
 }  // namespace filter

@@ -3,6 +3,8 @@
 #include <array>
 
 #include "libfilter/expr/function.hpp"
+#include "libfilter/expr/functions/arithmetic.hpp"
+#include "libfilter/record/compare.hpp"
 #include "libfilter/record/json_tokens.hpp"
 
 namespace filter {
@@ -17,9 +19,10 @@ Value not_nested(Value value) {
 
 Value element(Value list, Value position, Arena& arena) {
   const Value number = as_number(position, arena);
-  if (!number.is(Kind::decimal) || number.scale() != 0)
+  const Value whole = number.is_number() ? round_number(number, 0, Rounding::down, arena) : number;
+  if (!whole.is(Kind::decimal) || compare_numbers(whole, number) != 0)
     return Value::fault("is not a position in a list").blaming(1);
-  int64_t wanted = number.units();
+  int64_t wanted = whole.units();
   if (wanted < 0) {
     for (JsonItems items(list, arena); items.next();) ++wanted;
   }

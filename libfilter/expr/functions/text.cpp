@@ -136,7 +136,7 @@ constexpr std::array functions = {
     Function{"lpad", "ti|t", each<pad<true>>},
     Function{"rpad", "ti|t", each<pad<false>>},
     Function{"concat", "a*", each<concatenate, true>},
-    Function{"format", "t|a*", each<format_values>},
+    Function{"format", "t|a*", each<format_values>, check_format},
     Function{"sha256", "t", each<sha256>},
 };
 

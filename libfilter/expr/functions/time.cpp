@@ -95,6 +95,11 @@ Value parse_with(std::string_view text, std::string_view pattern) {
   const auto day = chrono::year(fields.tm_year + 1900) / (fields.tm_mon + 1) / fields.tm_mday;
   if (rest != subject.c_str() + subject.size() || !day.ok())
     return Value::fault("is not a date in that format");
+  // strptime() takes 24 for the year 0024.
+  if (const int year = static_cast<int>(day.year());
+      year < 1000 && subject.find(fmt::format("{:04}", year)) == std::string::npos) {
+    return Value::fault("has no year of four digits; %y reads one of two");
+  }
   const int64_t wall =
       day_number(day) * seconds_per_day + fields.tm_hour * 3600 + fields.tm_min * 60 + fields.tm_sec;
   return checked_time({wall - fields.tm_gmtoff, nanoseconds, static_cast<int16_t>(fields.tm_gmtoff / 60)});
@@ -234,12 +239,29 @@ void check_zone(Node& node, Arena& /*constants*/) {
   }
 }
 
+// A zone's file lists its changes up to 2037, and then gives a rule that the library does not read. Rules go
+// by month and weekday, so the latest listed year in which the month starts on the same weekday stands in.
+chrono::seconds offset_at(const date::time_zone& zone, date::sys_seconds instant) {
+  constexpr chrono::year last_listed(2037);
+  const auto day_at = [](date::sys_seconds at) {
+    return chrono::year_month_day(chrono::floor<chrono::days>(at));
+  };
+  const date::sys_info info = zone.get_info(instant);
+  const chrono::year_month_day day = day_at(instant);
+  if (day.year() <= last_listed || day_at(info.begin).year() != last_listed) return info.offset;
+  for (chrono::year year = last_listed;; --year) {
+    const chrono::days back =
+        chrono::sys_days(day.year() / day.month() / 1) - chrono::sys_days(year / day.month() / 1);
+    if (back.count() % 7 == 0) return zone.get_info(instant - back).offset;
+  }
+}
+
 Value to_zone(const Arguments& given) {
   const date::time_zone* const zone = find_zone(given.text(1));
   if (zone == nullptr) return Value::fault("is no time zone").blaming(1);
   Time time = given[0].time();
-  time.offset = static_cast<int16_t>(
-      zone->get_info(date::sys_seconds(chrono::seconds(time.seconds))).offset.count() / 60);
+  time.offset =
+      static_cast<int16_t>(offset_at(*zone, date::sys_seconds(chrono::seconds(time.seconds))).count() / 60);
   return checked_time(time);
 }
 

@@ -77,8 +77,9 @@ bool JsonEnvelope::take_elements(std::vector<std::string_view>& parts) {
                           : std::max(scan.last_close + 1, scan.last_comma == SIZE_MAX ? 0 : scan.last_comma);
   if (size == 0 && (scan.unmatched == 0 || scan.last_comma == 0)) refuse("a value is missing");
   if (size == 0) return false;
-  parts.push_back(elements.substr(0, size));
   rest_ = elements.substr(size);
+  if (trim(elements.substr(0, size)).ends_with(',')) refuse("a value is missing");
+  parts.push_back(elements.substr(0, size));
   expect_ = Expect::next_element;
   return true;
 }
@@ -148,6 +149,8 @@ bool JsonEnvelope::take_value(bool last, std::vector<std::string_view>& parts) {
     if (first != '"' && (size == 0 || !JsonIndexer::Tokens::is_json_atom(rest_.substr(0, size))))
       refuse("this is no JSON value");
   }
+  // The path has met something that can have no keys.
+  if (level_ == 0) deepest_ = std::max(deepest_, 0);
   // What stands where the array was expected is a record by itself.
   if (wanted && (path_.empty() || rest_.substr(0, size) != "null")) parts.push_back(rest_.substr(0, size));
   rest_.remove_prefix(size);

@@ -38,9 +38,14 @@ void TableLayout::measure(size_t column, const TableCell& cell) {
 }
 
 void TableLayout::fit(size_t width) {
+  for (Column& column : columns_) {
+    if (column.width > 0 && column.natural > std::max(column.width, column.roomy))
+      column.roomy = std::max<size_t>(8, column.natural * 3 / 2);
+  }
+
   // Half a number would mislead, so numbers are never cut; their titles may be.
   const auto width_under = [](const Column& column, size_t cap) {
-    const size_t full = std::max({column.natural, column.title.width, size_t{1}});
+    const size_t full = std::max({column.natural, column.roomy, column.title.width, size_t{1}});
     return std::min(full, std::max(cap, column.is_numeric() ? column.natural : 0));
   };
   const auto total = [&](size_t count, size_t cap) {

@@ -27,7 +27,8 @@ class TableLayout {
 
   void measure(size_t column, const TableCell& cell);
 
-  // Narrows the widest text columns, and then leaves out the last ones, until a line fits.
+  // Narrows the widest text columns, and then leaves out the last ones, until a line fits. A column that
+  // has grown since the last call gets room to grow further.
   void fit(size_t width);
 
   // Two lines. None of these ends in a line end.
@@ -44,6 +45,7 @@ class TableLayout {
     std::string name;
     TableCell title;
     size_t natural = 0;  // the width of the widest cell
+    size_t roomy = 0;    // what it gets if there is space, once it has outgrown a width
     size_t width = 0;    // 0 if hidden
     size_t numbers = 0;
     size_t others = 0;
