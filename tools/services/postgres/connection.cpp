@@ -81,7 +81,7 @@ std::optional<std::string> Connection::find_table(const std::string& name) const
   }
   Arena arena;
   for (const std::string_view spelling : {std::string_view(name), to_lower_padded(arena.copy(name), arena)}) {
-    const std::string table = quote_table_name(spelling);
+    std::string table = quote_table_name(spelling);
     if (PQgetisnull(run("SELECT pg_catalog.to_regclass($1)", table).get(), 0, 0) == 0) return table;
   }
   return std::nullopt;
@@ -108,7 +108,7 @@ std::string Connection::reason(const Result& result) const {
   const char* const primary = PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY);
   if (primary == nullptr) return on_one_line(PQerrorMessage(get()));
   std::string message(first_characters(primary, 300));
-  for (const int field : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
+  for (const char field : {PG_DIAG_MESSAGE_DETAIL, PG_DIAG_MESSAGE_HINT}) {
     if (const char* const more = PQresultErrorField(result.get(), field))
       message += fmt::format(" ({})", first_characters(more, 300));
   }
