@@ -27,7 +27,7 @@ kernel_targets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
   kernel_targets += {
     'sse4': ['-msse4.2', '-mpopcnt', '-mpclmul', '-maes'],
-    'avx2': ['-march=haswell', '-maes'],
+    'avx2': ['-march=haswell', '-maes', '-mprfchw'],
   }
 endif
 kernels = []

@@ -4,6 +4,7 @@
 
 #include "libfilter/expr/functions/sum.hpp"
 #include "libfilter/ops/holistic.hpp"
+#include "libfilter/ops/large_vector.hpp"
 #include "libfilter/record/compare.hpp"
 #include "libfilter/record/kept_value.hpp"
 
@@ -83,7 +84,7 @@ class StatePerGroup final : public Accumulator {
   size_t memory() const override { return 2 * states_.capacity() * sizeof(State) + heap_; }
 
  private:
-  std::vector<State> states_;
+  LargeVector<State> states_;
   size_t heap_ = 0;
   Arena arena_;
 };

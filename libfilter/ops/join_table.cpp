@@ -60,6 +60,8 @@ std::vector<JoinTable::Rows> JoinTable::match(std::span<const Key> keys) {
   keys_.find(keys, numbers);
   std::vector<Rows> matches(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) {
+    if (i + 16 < keys.size() && numbers[i + 16] != KeyTable::absent)
+      __builtin_prefetch(&starts_[numbers[i + 16]]);
     const uint32_t key = numbers[i];
     if (key == KeyTable::absent) continue;
     matches[i] = {&rows_[starts_[key]], starts_[key + 1] - starts_[key]};

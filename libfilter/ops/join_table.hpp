@@ -51,8 +51,8 @@ class JoinTable {
   size_t held_ = 0;
   KeyTable keys_;
   std::vector<uint32_t> key_of_row_;
-  std::vector<std::string_view> rows_;  // those of one key together
-  std::vector<size_t> starts_;          // of each key's rows, and the end
+  LargeVector<std::string_view> rows_;  // those of one key together
+  LargeVector<size_t> starts_;          // of each key's rows, and the end
   std::vector<std::atomic<bool>> matched_;
 
   std::unique_ptr<Sorter> right_sorter_;

@@ -5,7 +5,7 @@
 namespace filter {
 
 // The key's slot, or the free one where it belongs.
-inline size_t KeyTable::probe(const Key& key) const {
+[[gnu::always_inline]] inline size_t KeyTable::probe(const Key& key) const {
   const size_t mask = slots_.size() - 1;
   for (size_t at = key.hash & mask;; at = (at + 1) & mask) {
     const Slot& slot = slots_[at];
@@ -20,9 +20,12 @@ inline size_t KeyTable::probe(const Key& key) const {
   }
 }
 
-inline void KeyTable::prefetch(std::span<const Key> keys, size_t position) const {
-  if (position + 16 < keys.size())
-    __builtin_prefetch(&slots_[keys[position + 16].hash & (slots_.size() - 1)].size);
+[[gnu::always_inline]] inline void KeyTable::prefetch(std::span<const Key> keys, size_t position) const {
+  if (position + 24 >= keys.size()) return;
+  // A key that is not in its own slot is most often in the next.
+  const Slot* const slot = &slots_[keys[position + 24].hash & (slots_.size() - 1)];
+  __builtin_prefetch(slot);
+  __builtin_prefetch(slot + 1);
 }
 
 void KeyTable::insert(std::span<const Key> keys, std::span<uint32_t> numbers) {
@@ -51,7 +54,7 @@ void KeyTable::find(std::span<const Key> keys, std::span<uint32_t> numbers) cons
 }
 
 void KeyTable::grow() {
-  const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(slots_.size() * 2));
+  const LargeVector<Slot> old = std::exchange(slots_, LargeVector<Slot>(slots_.size() * 2));
   const size_t mask = slots_.size() - 1;
   for (const Slot& slot : old) {
     if (slot.number == absent) continue;

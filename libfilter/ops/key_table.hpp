@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "libfilter/ops/keys.hpp"
+#include "libfilter/ops/large_vector.hpp"
 
 namespace filter {
 
@@ -45,7 +46,7 @@ class KeyTable {
  private:
   // A short key lies in its slot, so that finding it costs one cache miss. A long one's address does.
   static constexpr size_t short_key = 16;
-  struct Slot {
+  struct alignas(32) Slot {
     std::array<uint64_t, 2> words;
     uint32_t size;
     uint32_t hash;
@@ -56,7 +57,7 @@ class KeyTable {
   void prefetch(std::span<const Key> keys, size_t position) const;
   void grow();
 
-  std::vector<Slot> slots_;
+  LargeVector<Slot> slots_;
   Arena long_keys_;
   size_t size_ = 0;
 };

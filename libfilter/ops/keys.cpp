@@ -36,7 +36,7 @@ inline bool is_own_key(std::string_view text, Content content) {
 
 std::string_view key_part(Value value, Arena& arena) { return quick_key_part(value, arena); }
 
-Key Key::of(std::string_view bytes) {
+[[gnu::flatten]] Key Key::of(std::string_view bytes) {
   return {bytes.data(), static_cast<uint32_t>(bytes.size()),
           static_cast<uint32_t>(XXH3_64bits(bytes.data(), bytes.size()))};
 }

@@ -157,7 +157,7 @@ void RowPacker::unpack(std::span<const std::string_view> rows, Batch& batch,
 void RowPacker::unpack_alike(std::span<const std::string_view> rows, const Layout& layout,
                              Batch& batch) const {
   const size_t width = layout.size();
-  const size_t index_size = (rows.size() * width + 1) * sizeof(uint32_t);
+  const size_t index_size = (rows.size() * width + 1) * sizeof(uint32_t) + padding;
   const size_t size = index_size + total_size(rows) + rows.size() * width;
   check_batch_size(size);
   const BufferPtr buffer = Buffer::allocate(size);
@@ -168,6 +168,11 @@ void RowPacker::unpack_alike(std::span<const std::string_view> rows, const Layou
   char* to = data + index_size;
   batch.origin.of_row.resize(rows.size());
   for (size_t i = 0; i < rows.size(); ++i) {
+    if (i + 8 < rows.size()) {
+      __builtin_prefetch(rows[i + 8].begin());
+      __builtin_prefetch(rows[i + 8].begin() + rows[i + 8].size() / 2);
+      __builtin_prefetch(rows[i + 8].end());
+    }
     if (rows[i].empty()) {
       for (const Column& column : layout) {
         to = store(to, column.cells.delimiter);
@@ -177,7 +182,18 @@ void RowPacker::unpack_alike(std::span<const std::string_view> rows, const Layou
     }
     const PackedRow row(rows[i], width);
     const auto base = static_cast<uint32_t>(to - data);
-    for (size_t cell = 0; cell < width; ++cell) *entry++ = base + row.end(cell);
+    if (row.wide) {
+      for (size_t cell = 0; cell < width; ++cell) entry[cell] = base + row.end(cell);
+    } else {
+      // Eight at a time; the next row overwrites any surplus.
+      using Ends = uint8_t __attribute__((vector_size(8)));
+      using Entries = uint32_t __attribute__((vector_size(32)));
+      for (size_t cell = 0; cell < width; cell += 8) {
+        const Entries entries = __builtin_convertvector(load<Ends>(row.ends + cell), Entries) + base;
+        std::memcpy(entry + cell, &entries, sizeof entries);
+      }
+    }
+    entry += width;
     to = copy_padded(to, row.cells);
     batch.origin.of_row[i] = row.place;
   }

@@ -6,6 +6,18 @@
 
 namespace filter {
 
+namespace {
+
+// The cells of one column are too far apart for the processor to see them coming, and often in another core's
+// cache.
+inline void prefetch_ahead(const Cells& cells, const uint32_t& row, std::span<const uint32_t> rows) {
+  if (rows.data() + rows.size() - &row <= 32) return;
+  __builtin_prefetch(cells.index + size_t{(&row)[32]} * cells.stride);
+  __builtin_prefetch(cells.raw((&row)[16]).data());
+}
+
+}  // namespace
+
 std::string_view unquote_csv(std::string_view raw, Arena& arena) {
   const std::string_view inside = raw.substr(1, raw.size() < 2 ? 0 : raw.size() - 2);
   char* const start = arena.allocate(inside.size());
@@ -32,11 +44,15 @@ void Cells::values(std::span<const uint32_t> rows, Value* out, Arena& arena) con
   // A copy, which the compiler can keep in registers across the stores to `out`.
   const Cells cells = *this;
   if (encoding != Encoding::csv) {
-    for (const uint32_t row : rows) *out++ = cells.value(row, arena);
+    for (const uint32_t& row : rows) {
+      prefetch_ahead(cells, row, rows);
+      *out++ = cells.value(row, arena);
+    }
     return;
   }
   const uint8_t packed = style.pack();
-  for (const uint32_t row : rows) {
+  for (const uint32_t& row : rows) {
+    prefetch_ahead(cells, row, rows);
     std::string_view cell = cells.raw(row);
     if (cells.quoting != Quoting::none) cell = csv_text(cell, arena);
     *out++ = Value::of_cell(cell, packed, cells.style.century_from);
@@ -46,7 +62,8 @@ void Cells::values(std::span<const uint32_t> rows, Value* out, Arena& arena) con
 void Cells::numbers(std::span<const uint32_t> rows, Value* out, Arena& arena) const {
   const Cells cells = *this;
   const char mark = encoding == Encoding::csv ? simple_mark(style) : '.';
-  for (const uint32_t row : rows) {
+  for (const uint32_t& row : rows) {
+    prefetch_ahead(cells, row, rows);
     std::string_view cell = cells.raw(row);
     if (cells.quoting == Quoting::loose && cell.size() > 2 && cell[0] == '"')
       cell = {cell.begin() + 1, cell.end() - 1};

@@ -26,6 +26,11 @@ SortField parse_sort_field(std::string_view text) {
   return {Field(std::string(text)), descending, as_text};
 }
 
+// Without one, a text is neither a number nor a date.
+bool has_digit_padded(std::string_view text) {
+  return find_padded(text, [](Sixteen bytes) { return bytes - '0' <= 9; }) < text.size();
+}
+
 class Sort final : public Filter {
  public:
   Sort(const std::vector<std::string>& keys, Budget budget) : sorter_(budget) {
@@ -67,9 +72,11 @@ class Sort final : public Filter {
                  Arena& arena) const {
     for (size_t i = 0; i < keys_.size(); ++i) {
       const Value value = columns[i].value(row, arena);
-      const Value found = !keys_[i].as_text ? as_found(value, arena)
-                          : is_null(value)  ? Value::null()
-                                            : Value::of_text(trim(text_of(value, arena)));
+      const bool word = value.is(Kind::cell) && is_letter(*value.chars().data()) &&
+                        value.style().content < Content::plain_numbers && !has_digit_padded(value.chars());
+      const Value found = !keys_[i].as_text && !word ? as_found(value, arena)
+                          : is_null(value)           ? Value::null()
+                                                     : Value::of_text(trim(text_of(value, arena)));
       if (found.is(Kind::fault)) {
         batch.reject(row, ErrorClass::eval, describe_fault(printable(keys_[i].field.name()), value, found));
         return false;

@@ -70,7 +70,15 @@ class JsonEncoder final : public Encoder {
 
     Arena arena;
     Pen pen(out);
-    for (const uint32_t row : batch.rows) {
+    // A few cells picked from long records lie far apart.
+    const bool scattered = batch.columns.size() <= 8;
+    for (const uint32_t& row : batch.rows) {
+      if (scattered && &batch.rows.back() - &row >= 8) {
+        for (const Column& column : batch.columns) {
+          __builtin_prefetch(column.cells.index + size_t{(&row)[8]} * column.cells.stride);
+          __builtin_prefetch(column.cells.raw((&row)[4]).data());
+        }
+      }
       pen.reserve(8);
       if (array_ && !std::exchange(first, false)) *pen.at++ = ',';
       if (array_) pen.at = copy(pen.at, line_end_);

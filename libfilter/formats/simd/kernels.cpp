@@ -68,6 +68,8 @@ constexpr BitPositions bit_positions;
 // over the bits would be mispredicted in every chunk.
 HWY_INLINE uint32_t* write_positions(uint32_t* to, Mask mask, uint32_t base) {
   const hn::CappedTag<uint32_t, 8> lanes;
+  // These lines were last read by another process, perhaps on another core.
+  __builtin_prefetch(to + 512, 1);
   auto offset = hn::Set(lanes, base);
 #pragma GCC unroll 8
   for (int shift = 0; shift < 64; shift += 8) {
