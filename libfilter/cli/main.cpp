@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <malloc.h>
+#include <sched.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -28,6 +29,9 @@ void prepare_process() {
   for (int descriptor = 0; descriptor < 3; ++descriptor) {
     if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", descriptor == 0 ? O_WRONLY : O_RDONLY);
   }
+  // A stage that is woken then waits for a core, rather than take one from the stage that is feeding it.
+  if (const sched_param none = {}; sched_getscheduler(0) == SCHED_OTHER)
+    sched_setscheduler(0, SCHED_BATCH, &none);
   // Memory that one batch frees, the next needs again; returning it to the system in between costs page
   // faults.
   mallopt(M_MMAP_THRESHOLD, 2 << 20);

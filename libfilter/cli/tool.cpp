@@ -47,7 +47,7 @@ Stages make_stages(const Tool& tool, const Arguments& arguments) {
     skips = std::make_shared<Skips>(std::string(tool.name),
                                     arguments.number("skip-limit").value_or(UINT64_MAX), rejects);
     if (rejects == "-") fail_usage("--rejects takes a file; /dev/stderr shows them");
-    if (tool.role != Role::filter) skips->refuse_to_overwrite(arguments.operands());
+    skips->refuse_to_overwrite(arguments.operands());
     if (tool.role == Role::source) skips->refuse_to_overwrite(std::vector<std::string>{"/dev/stdin"});
   }
   Stages stages = tool.make(arguments);

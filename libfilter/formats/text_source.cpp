@@ -13,7 +13,7 @@ namespace filter {
 namespace {
 
 // Large enough to make the hand-overs between processes rare, small enough to stay in cache.
-constexpr size_t largest_block = 448 << 10;
+constexpr size_t largest_block = 704 << 10;
 
 // Later stages need memory by the record, so short lines make for smaller blocks.
 constexpr size_t usual_lines = 12'000;

@@ -109,20 +109,20 @@ std::unique_ptr<Reader> Input::release_reader() {
   return reader;
 }
 
-std::string_view Input::peek(size_t size, Deadline deadline) {
-  if (ahead_.size() - ahead_start_ < size && ahead_start_ > 0) {
+std::string_view Input::peek_some(size_t least, size_t most, Deadline deadline) {
+  if (ahead_.size() - ahead_start_ < least && ahead_start_ > 0) {
     std::memmove(ahead_.data(), ahead_.data() + ahead_start_, ahead_.size() - ahead_start_);
     ahead_.truncate(ahead_.size() - std::exchange(ahead_start_, 0));
   }
-  while (!exhausted_ && ahead_.size() - ahead_start_ < size) {
-    const size_t room = std::max(size - ahead_.size(), least_room);
+  while (!exhausted_ && ahead_.size() - ahead_start_ < least) {
+    const size_t room = std::max(most - ahead_.size(), least_room);
     char* const end = ahead_.reserve(room);
     const std::optional<size_t> got = reader_->read({end, room}, deadline);
     if (!got) break;
     exhausted_ = *got == 0;
     ahead_.advance_to(end + *got);
   }
-  return ahead_.view().substr(ahead_start_, size);
+  return ahead_.view().substr(ahead_start_, most);
 }
 
 size_t Input::read(std::span<char> into, std::optional<std::chrono::milliseconds> patience) {

@@ -26,7 +26,9 @@ class Input {
 
   // The next `size` bytes, without consuming them; fewer at the end or at the deadline. Valid until the
   // next call.
-  std::string_view peek(size_t size, Deadline deadline = {});
+  std::string_view peek(size_t size, Deadline deadline = {}) { return peek_some(size, size, deadline); }
+  // Waits for `least` bytes, but lets each read bring more, up to `most`.
+  std::string_view peek_some(size_t least, size_t most, Deadline deadline = {});
   // Consumes bytes that peek() has shown.
   void skip(size_t size) { ahead_start_ += size; }
 

@@ -37,8 +37,11 @@ inline bool is_own_key(std::string_view text, Content content) {
 std::string_view key_part(Value value, Arena& arena) { return quick_key_part(value, arena); }
 
 [[gnu::flatten]] Key Key::of(std::string_view bytes) {
-  return {bytes.data(), static_cast<uint32_t>(bytes.size()),
-          static_cast<uint32_t>(XXH3_64bits(bytes.data(), bytes.size()))};
+  // A short key is hashed as sixteen bytes, which spares the branches on its size.
+  const std::array<uint64_t, 2> words = first_bytes_padded(bytes);
+  const uint64_t hash = bytes.size() <= sizeof words ? XXH3_64bits(words.data(), sizeof words)
+                                                     : XXH3_64bits(bytes.data(), bytes.size());
+  return {bytes.data(), static_cast<uint32_t>(bytes.size()), static_cast<uint32_t>(hash)};
 }
 
 bool Key::has_null() const {

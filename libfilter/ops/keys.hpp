@@ -26,6 +26,7 @@ struct Key {
   uint32_t size;
   uint32_t hash;
 
+  // `bytes` must have the padding.
   static Key of(std::string_view bytes);
   std::string_view bytes() const { return {data, size}; }
   bool has_null() const;

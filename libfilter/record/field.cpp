@@ -51,6 +51,7 @@ Cells Field::require(Batch& batch) const {
 void Field::note_missing(const Batch& batch) const {
   if (memory_->seen) return;
   if (batch.fields_known) fail_unknown(batch.names());
+  if (batch.rows.empty()) return;
   const std::lock_guard lock(memory_->mutex);
   for (const Column& column : batch.columns) {
     if (memory_->others.size() < 1000) memory_->others.insert(column.name);

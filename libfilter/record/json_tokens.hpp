@@ -42,7 +42,14 @@ class JsonIndexer {
 
     [[gnu::always_inline]] bool skip_value(size_t depth = 0) {
       const char first = peek();
-      if (first == '{' || first == '[') return skip_nested(depth + 1);
+      if (first == '{' || first == '[') {
+        // On a copy, so that this one's address is never taken and it can stay in registers.
+        Tokens inner = *this;
+        const bool good = inner.skip_nested(depth + 1);
+        at = inner.at;
+        problem = inner.problem;
+        return good;
+      }
       if (at == end) return refuse("a value is missing");
       const uint32_t begin = *at++;
       if (first == '"' || is_json_atom({text + begin, text + previous_end()})) return true;
@@ -52,7 +59,7 @@ class JsonIndexer {
 
     // Calls member(key, begin, end) for each of an object's; the key still has its escapes.
     template <typename Member>
-    bool read_object(size_t depth, Member member) {
+    [[gnu::always_inline]] bool read_object(size_t depth, Member member) {
       ++at;
       if (peek() == '}') return expect('}', "");
       do {

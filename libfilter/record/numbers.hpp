@@ -20,7 +20,8 @@ inline Value parse_simple_number(std::string_view text, char mark) {
   for (; at != end && is_digit(*at); ++at) units = units * 10 + (*at - '0');
   int scale = 0;
   if (at != end) {
-    if (*at != mark || ++at == end) return Value::null();
+    if (*at != mark || at + 1 == end) return Value::null();
+    ++at;
     scale = static_cast<int>(end - at);
     for (; at != end && is_digit(*at); ++at) units = units * 10 + (*at - '0');
     if (at != end) return Value::null();

@@ -17,9 +17,9 @@ void refuse_hidden(const Syntax& syntax) {
   std::ranges::for_each(syntax.children, refuse_hidden);
 }
 
-// `names` are folded. A dotted name is left for the stage to find.
+// `names` are folded.
 void refuse_ungrouped(const Syntax& syntax, const std::vector<std::string>& names) {
-  if (syntax.kind == Syntax::Kind::member) return;
+  if (syntax.kind == Syntax::Kind::member && std::ranges::count(names, folded(syntax.spelling())) > 0) return;
   if (syntax.kind == Syntax::Kind::field && !is_hidden_field(syntax.name) &&
       std::ranges::count(names, folded(syntax.name)) == 0) {
     syntax.refuse(fmt::format(
@@ -49,9 +49,9 @@ Stages make_group(const std::vector<Field>& keys, const std::vector<std::string>
       refuse_hidden(call.value);
       calls.push_back(std::move(call));
     }
+    afterwards.append(make_assign(assignment));
     refuse_ungrouped(assignment.value, names);
     names.push_back(folded(assignment.name));
-    afterwards.append(make_assign(std::move(assignment)));
   }
   Stages stages = make_aggregate(keys, calls, budget);
   stages.append(std::move(afterwards));

@@ -5,8 +5,8 @@
 #include "libfilter/driver/run.hpp"
 #include "libfilter/ops/join_table.hpp"
 #include "libfilter/ops/sort_key.hpp"
-#include "libfilter/stages/sorted_source.hpp"
 #include "libfilter/stages/join_columns.hpp"
+#include "libfilter/stages/sorted_source.hpp"
 
 namespace filter {
 namespace {
@@ -94,7 +94,7 @@ class Join final : public Filter {
       // A null key on the right gives way to one that no record can have, as it is not UTF-8.
       const bool lonely = is_right && !options_.nulls_match && keys[i].has_null();
       if (lonely && !keeps_unmatched_right()) continue;
-      const Key key = lonely ? Key::of("\xFD") : keys[i];
+      const Key key = lonely ? Key::of(arena.copy("\xFD")) : keys[i];
       char* const key_end = write_grouping_key(
           items.begin_item(grouping_key_size(key) + sizeof(uint64_t) + plan.most_bytes(batch.rows[i])), key);
       items.end_item(key_end, with_rows ? plan.pack(key_end + sizeof(uint64_t), batch.rows[i])
@@ -113,8 +113,13 @@ class Join final : public Filter {
       table_.add_right(items);
     }));
     stages.for_each([&](Stage& stage) { stage.name = name; });
-    run(stages, {threads_, nullptr});
-    right_keys_.check_seen();
+    try {
+      run(stages, {threads_, nullptr});
+      right_keys_.check_seen();
+    } catch (const Error& error) {
+      if (!std::string_view(error.what()).starts_with("no field")) throw;
+      fail_usage("on the right side, {}", error.what());
+    }
     table_.finish_right();
     columns_.emplace(first_left, right_, options_.left_keys, options_.right_keys);
     columns_ready_ = true;

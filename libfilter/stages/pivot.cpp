@@ -127,10 +127,10 @@ class Longer final : public Filter {
   void process(Batch& batch, Turn& turn) override {
     const std::vector<Cells> keys = keys_.find(batch);
     const Batch wide = std::exchange(batch, {});
-    std::vector<bool> is_key(wide.columns.size());
-    for (const Field& key : options_.keys) {
-      for (const uint32_t position : key.positions(wide)) is_key[position] = true;
-    }
+    std::vector<std::vector<uint32_t>> key_positions;
+    key_positions.reserve(keys.size());
+    for (const Field& key : options_.keys) key_positions.push_back(key.positions(wide));
+    std::vector<uint32_t> row_keys;
     RecordBuilder records;
     const auto finish_batch = [&] {
       batch = wide.offspring();
@@ -140,9 +140,17 @@ class Longer final : public Filter {
     };
     Arena arena;
     for (const uint32_t row : wide.rows) {
+      // Of fields that differ only in case, the record's first match is the key and any other is a value.
+      row_keys.clear();
+      for (const std::vector<uint32_t>& positions : key_positions) {
+        const auto found = wide.shapes.vary() ? std::ranges::find_first_of(
+                                                    positions, wide.shapes.lists[wide.shapes.of_row[row]])
+                                              : positions.begin();
+        if (found != positions.end()) row_keys.push_back(*found);
+      }
       wide.for_each_field(row, [&](uint32_t position) {
         const Value value = wide.columns[position].cells.value(row, arena);
-        if (is_key[position] || value.is(Kind::null) ||
+        if (std::ranges::count(row_keys, position) > 0 || value.is(Kind::null) ||
             (value.is(Kind::cell) && value.chars().empty() && is_null(value)))
           return;
         for (size_t key = 0; key < keys.size(); ++key) records.add(fields_[key], keys[key].value(row, arena));

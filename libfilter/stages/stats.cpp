@@ -19,7 +19,10 @@ struct Summary {
   Extreme<true> greatest;
   std::string doubt;  // why some value cannot be ordered
 
-  void note_type(std::string_view other) { type = type.empty() || type == other ? other : "mixed"; }
+  void note_type(std::string_view other) {
+    const bool moments = (type == "date" && other == "time") || (type == "time" && other == "date");
+    type = type.empty() || type == other ? other : moments ? "time" : "mixed";
+  }
 };
 
 // Sums are left to the ordered part, because doubles add up differently in other groupings.

@@ -55,6 +55,8 @@ bool FrameReader::begin_stream() {
 
 IncomingFrame FrameReader::read_frame() {
   IncomingFrame frame = {};
+  // One read usually brings the whole of a frame that only points.
+  input_.peek_some(sizeof frame.header, 32 << 10);
   read_exactly(reinterpret_cast<char*>(&frame.header), sizeof frame.header);
   const auto [type, description_size, data_size, checksum] = frame.header;
   if (type == load<FrameType>(stream_name.data())) fail_cut_short();

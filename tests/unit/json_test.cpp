@@ -23,7 +23,9 @@ PlainScan scan_plainly(std::string_view text) {
   int depth = 0;
   for (size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
-    if ((escaped && c != 'n' && c != '"') || is_line_end(c))
+    // The kernel may look one byte past the end.
+    const char next = *(text.data() + at + 1);
+    if ((c == '\\' && next != 'n' && next != '"') || is_line_end(c))
       result.marks.push_back(static_cast<uint32_t>(at));
     if (c == '"' && !escaped) in_string = !in_string;
     escaped = !escaped && c == '\\';

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "libfilter/cli/budget_option.hpp"
 #include "libfilter/cli/tool.hpp"
 #include "libfilter/stages/group.hpp"
@@ -7,8 +9,11 @@ namespace {
 
 Stages make(const Arguments& arguments) {
   std::vector<std::string> assignments = arguments.operands();
-  if (assignments.empty()) assignments = {"count = count()"};
-  return make_group(arguments.fields("keys"), assignments, read_budget(arguments));
+  const std::vector<Field> keys = arguments.fields("keys");
+  if (assignments.empty())
+    assignments = {std::ranges::count(keys, "count", &Field::name) > 0 ? "count_2 = count()"
+                                                                       : "count = count()"};
+  return make_group(keys, assignments, read_budget(arguments));
 }
 
 }  // namespace

@@ -78,7 +78,11 @@ void read_constants(Node& node, Arena& constants) {
     if ((found.is_moment() && is_iso_date(side.constant.chars())) ||
         (ordering && variable && found.is_number()))
       side.constant = found;
-    if (variable && found.is(Kind::text) && !ordering) side.constant = found;
+    // Unless it is plainly a number, a variable is matched as text is: 007 is then not 7.
+    if (!ordering && side.constant.is(Kind::cell) && side.constant.style().content == Content::text &&
+        !is_null(side.constant)) {
+      side.constant = Value::of_text(trim(side.constant.chars()));
+    }
   }
 }
 

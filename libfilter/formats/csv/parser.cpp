@@ -50,14 +50,17 @@ std::optional<size_t> CsvParser::parse_by_scan(const Block& block, const Kernels
   const BufferPtr positions = Buffer::allocate((text.size() + 65) * sizeof(uint32_t));
   auto* const index = reinterpret_cast<uint32_t*>(positions->data());
   index[0] = 0;
-  const CsvScan scan = kernels.scan_csv(text.data(), text.size(), layout.dialect.delimiter, index + 1);
+  const BufferPtr foreign = Buffer::allocate(text.size());
+  const CsvScan scan =
+      kernels.scan_csv(text.data(), text.size(), layout.dialect.delimiter, index + 1, foreign->data());
 
   // With CRLF, the scanner sees one more cell in each row: the empty one between the two bytes.
   const size_t end_size = text.ends_with("\r\n") ? 2 : 1;
   const size_t stride = layout.cells_per_row + end_size - 1;
   const size_t rows = scan.separators / stride;
   if (!scan.regular || scan.separators != rows * stride || scan.line_ends != rows * end_size ||
-      !rows_are_regular(text.data(), index, rows, stride) || !(scan.ascii || is_valid_utf8(text))) {
+      !rows_are_regular(text.data(), index, rows, stride) ||
+      !is_valid_utf8({foreign->data(), scan.foreign_size})) {
     return std::nullopt;
   }
 

@@ -43,8 +43,14 @@ class BlockParser {
   }
 
   void parse_sequence() {
-    size_t tried = 0;
-    for (size_t at = take_records(text_, false); at < text_.size();) {
+    // In pieces whose text and tokens stay in the cache between simdjson's pass and ours.
+    constexpr size_t piece_size = 48 << 10;
+    size_t at = 0;
+    for (size_t end = 0; at == end && at < text_.size();
+         at += take_records(text_.substr(at, end - at), false)) {
+      end = next_json_record(text_, std::min(at + piece_size, text_.size()));
+    }
+    for (size_t tried = 0; at < text_.size();) {
       size_t end = next_line(text_, at);
       at += take_records(text_.substr(at, end - at), false);
       if (at == end) continue;
@@ -95,16 +101,19 @@ class BlockParser {
       const std::string_view rest(text_.data() + *position.mark, text_.end());
       if (is_line_end(rest[0])) {
         position.line += rest.starts_with("\r\n") ? 0 : 1;
-      } else if (bad == 0 && !is_json_escape(rest)) {
-        bad = *position.mark;
+        continue;
       }
+      if (bad == 0 && !is_json_escape(rest.substr(1))) bad = *position.mark + 1;
+      // An escaped backslash escapes nothing.
+      if (rest.starts_with("\\\\") && position.mark[1] == *position.mark + 1) ++position.mark;
     }
     return bad;
   }
 
   // Returns the size of the prefix whose records were good.
   size_t take_records(std::string_view text, bool commas) {
-    JsonIndexer::Tokens tokens = work_.tokens.index(text);
+    const JsonIndexer::Tokens indexed = work_.tokens.index(text);
+    JsonIndexer::Tokens tokens = indexed;
     failure_ = {tokens.problem, nullptr};
     if (tokens.problem != nullptr) return 0;
     while (tokens.at != tokens.end) {
@@ -126,7 +135,7 @@ class BlockParser {
     return !trim(element).empty() && take_records(element, true) == element.size();
   }
 
-  bool take_record(JsonIndexer::Tokens& tokens, bool commas) {
+  [[gnu::always_inline]] bool take_record(JsonIndexer::Tokens& tokens, bool commas) {
     const auto offset = static_cast<uint32_t>(tokens.text - text_.data());
     const uint32_t start = *tokens.at;
     RecordIndexer& records = work_.records;

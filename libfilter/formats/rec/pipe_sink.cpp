@@ -1,7 +1,7 @@
 #include "libfilter/formats/rec/pipe_sink.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <atomic>
 
 #include "libfilter/stream/frame.hpp"
 #include "libfilter/stream/lane.hpp"
@@ -21,10 +21,10 @@ class PipeSink final : public Sink {
 
   void write(Batch& batch, Turn& turn) override {
     std::optional<OutgoingFrame> copy;
-    if (!batch.is_vacant() && !lane_.is_open()) copy = make_batch_frame(batch);
+    if (!batch.is_vacant() && !closed_ && !lane_.is_open()) copy = make_batch_frame(batch);
     turn.wait();
     if (!batch.baggage.empty()) send(make_baggage_frame(batch.baggage));
-    if (!batch.is_vacant()) {
+    if (!batch.is_vacant() && !closed_) {
       const std::optional<OutgoingFrame> lent = lane_.lend(batch);
       send(lent ? *lent : copy ? *copy : make_batch_frame(batch));
     }
@@ -53,7 +53,7 @@ class PipeSink final : public Sink {
 
   Descriptor pipe_;
   LaneWriter lane_;
-  bool closed_ = false;
+  std::atomic<bool> closed_ = false;
 };
 
 }  // namespace

@@ -33,6 +33,12 @@ HWY_INLINE Mask mask_of(const char* chunk, char byte) {
   return mask_where(chunk, [byte](auto bytes) { return hn::Eq(bytes, all(byte)); });
 }
 
+template <typename Vector>
+HWY_INLINE bool has_top_bit(Vector bytes) {
+  const hn::CappedTag<int8_t, 64> lanes;
+  return !hn::AllFalse(lanes, hn::Lt(hn::BitCast(lanes, bytes), hn::Zero(lanes)));
+}
+
 HWY_INLINE Mask first_bits(size_t count) { return count >= 64 ? ~Mask{0} : (Mask{1} << count) - 1; }
 
 // Each bit becomes the parity of the bits up to it. For a mask of quotes, that is set from each opening quote
@@ -126,22 +132,33 @@ class QuoteTracker {
   Mask carry_ = 0;
 };
 
-CsvScan scan_csv(const char* text, size_t size, char delimiter, uint32_t* positions) {
+CsvScan scan_csv(const char* text, size_t size, char delimiter, uint32_t* positions, char* foreign) {
   CsvScan scan;
   QuoteTracker tracker;
   uint32_t* to = positions;
   Mask after_separator = 1;
   Mask quoted_ends = 0;
   size_t line_ends = 0;
-  auto seen = all(0);
+  size_t foreign_size = 0;
+  size_t was_foreign = 0;
   for (size_t at = 0; at < size; at += 64) {
     const char* const chunk = text + at;
     const Mask valid = first_bits(size - at);
     const Mask quotes = mask_of(chunk, '"') & valid;
-    Mask ends = valid & mask_where(chunk, [&seen](auto bytes) {
+    auto seen = all(0);
+    char* copy_to = foreign + foreign_size;
+    Mask ends = valid & mask_where(chunk, [&](auto bytes) {
+                  const hn::CappedTag<uint8_t, 64> lanes;
+                  hn::StoreU(bytes, lanes, reinterpret_cast<uint8_t*>(copy_to));
+                  copy_to += hn::Lanes(lanes);
                   seen = hn::Or(seen, bytes);
                   return hn::Or(hn::Eq(bytes, all('\n')), hn::Eq(bytes, all('\r')));
                 });
+    // Every chunk is copied, but only a foreign one is kept, and the first byte after it, so that a character
+    // which is cut short there stays so.
+    const size_t is_foreign = has_top_bit(seen) ? 1 : 0;
+    foreign_size += ((0 - is_foreign) & (size - at < 64 ? size - at : 64)) | (was_foreign & ~is_foreign);
+    was_foreign = is_foreign;
     Mask separators = (mask_of(chunk, delimiter) & valid) | ends;
     if (quotes != 0 || !tracker.is_idle()) {
       const Mask inside = tracker.advance(quotes, separators, after_separator);
@@ -157,8 +174,7 @@ CsvScan scan_csv(const char* text, size_t size, char delimiter, uint32_t* positi
   scan.separators = static_cast<size_t>(to - positions);
   scan.line_ends = line_ends;
   scan.regular = tracker.irregular == 0 && tracker.is_idle();
-  // Bytes past the end may count too, which at worst has valid text checked.
-  scan.ascii = hn::AllFalse(hn::CappedTag<uint8_t, 64>(), hn::TestBit(seen, all('\x80')));
+  scan.foreign_size = foreign_size;
   scan.needless_quotes = tracker.needless != 0;
   scan.quoted_line_ends = quoted_ends != 0;
   return scan;
@@ -219,14 +235,16 @@ JsonScan scan_json(const char* text, size_t size) {
 
 size_t find_json_marks(const char* text, size_t size, uint32_t* positions) {
   uint32_t* to = positions;
-  Mask escape_carry = 0;
   for (size_t at = 0; at < size; at += 64) {
-    const Mask ends = mask_where(
-        text + at, [](auto bytes) { return hn::Or(hn::Eq(bytes, all('\n')), hn::Eq(bytes, all('\r'))); });
-    const Mask usual = mask_where(
-        text + at, [](auto bytes) { return hn::Or(hn::Eq(bytes, all('n')), hn::Eq(bytes, all('"'))); });
-    Mask marks =
-        (ends | (escaped_bytes(mask_of(text + at, '\\'), escape_carry) & ~usual)) & first_bits(size - at);
+    const char* next = text + at + 1;
+    Mask marks = first_bits(size - at) & mask_where(text + at, [&next](auto bytes) {
+                   const hn::CappedTag<uint8_t, 64> lanes;
+                   const auto after = hn::LoadU(lanes, reinterpret_cast<const uint8_t*>(next));
+                   next += hn::Lanes(lanes);
+                   const auto usual = hn::Or(hn::Eq(after, all('n')), hn::Eq(after, all('"')));
+                   return hn::Or(hn::Or(hn::Eq(bytes, all('\n')), hn::Eq(bytes, all('\r'))),
+                                 hn::AndNot(usual, hn::Eq(bytes, all('\\'))));
+                 });
     // Most chunks have one mark or none, and this takes both without a branch.
     do {
       *to = static_cast<uint32_t>(at) + static_cast<uint32_t>(__builtin_ctzll(marks | Mask{1} << 63));

@@ -11,7 +11,7 @@ struct CsvScan {
   size_t separators = 0;  // delimiters, CRs and LFs outside quotes
   size_t line_ends = 0;   // the CRs and LFs among them
   bool regular = true;    // every quote opens a cell, closes one, or is doubled inside one
-  bool ascii = true;
+  size_t foreign_size = 0;
   bool has_quotes = false;
   bool needless_quotes = false;  // some quoted cell holds no delimiter, quote or line end
   bool quoted_line_ends = false;
@@ -26,13 +26,15 @@ struct JsonScan {
 // Each reads up to 64 bytes past the end of the text.
 struct Kernels {
   // Writes the position after each separator. `positions` needs room for size + 64 of them.
-  CsvScan (*scan_csv)(const char* text, size_t size, char delimiter, uint32_t* positions);
+  // `foreign`, which needs room for size + 64 bytes, gets the stretches that are not ASCII, and is valid
+  // UTF-8 exactly if the text is.
+  CsvScan (*scan_csv)(const char* text, size_t size, char delimiter, uint32_t* positions, char* foreign);
 
   // The text must begin outside any string.
   JsonScan (*scan_json)(const char* text, size_t size);
 
-  // Writes the position of each CR, LF and escaped byte other than n and ", and returns their number.
-  // `positions` needs room for size + 64 of them.
+  // Writes the position of each CR and LF, and of each backslash that neither n nor " follows, and returns
+  // their number. `positions` needs room for size + 64 of them.
   size_t (*find_json_marks)(const char* text, size_t size, uint32_t* positions);
 };
 
