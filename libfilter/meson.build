@@ -86,6 +86,7 @@ sources = files(
   'formats/csv/layout.cpp',
   'formats/csv/parser.cpp',
   'formats/csv/rows.cpp',
+  'formats/csv/titles.cpp',
   'formats/document.cpp',
   'formats/field_gatherer.cpp',
   'formats/file_sink.cpp',

@@ -4,8 +4,11 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <atomic>
 #include <numeric>
 
+#include "libfilter/base/error.hpp"
+#include "libfilter/record/dates.hpp"
 #include "libfilter/record/reading.hpp"
 
 namespace filter {
@@ -15,21 +18,67 @@ namespace {
 constexpr char null_mark = '\xFF';
 constexpr char separator = '\xFE';
 
+inline bool is_iso_day(std::string_view text) {
+  return text.size() == 10 && text[4] == '-' && text[7] == '-';
+}
+
+// A quick look for a year at either end.
+inline bool may_be_respelled_day(std::string_view text) {
+  if (text.size() < 6 || !is_digit(text.back())) return false;
+  if (is_digit(text.front()) && (text[1] < '0' || text[2] < '0' || text[4] < '0')) return !is_iso_day(text);
+  const std::string_view century = text.substr(text.size() - 4, 2);
+  return (century == "19" || century == "20") && !is_digit(text[text.size() - 5]);
+}
+
 // Most cells are their own key: ASCII, with no spaces around them, and neither a number with decimals nor
 // a date nor a marker of a missing value.
 inline bool is_own_key(std::string_view text, Content content) {
   if (text.empty() || text.front() <= ' ' || text.back() <= ' ') return false;
   if (content >= Content::plain_numbers) {
-    if (content == Content::dates) return text.size() == 10 && text[4] == '-';
+    if (content == Content::dates) return is_iso_day(text);
     return find_padded(text, [](Sixteen bytes) { return bytes - '0' > 9; }) >= text.size();
   }
   const bool may_be_number = text.back() == '0' && text.front() <= '9';
-  return !may_be_number && find_padded(text, [](Sixteen bytes) { return bytes >= 0xCC; }) >= text.size();
+  return !may_be_number && !may_be_respelled_day(text) &&
+         find_padded(text, [](Sixteen bytes) { return bytes >= 0xCC; }) >= text.size();
 }
 
 [[gnu::always_inline]] inline std::string_view quick_key_part(Value value, Arena& arena) {
   if (value.is(Kind::cell) && is_own_key(value.chars(), value.style().content)) return value.chars();
   return is_null(value) ? arena.copy({&null_mark, 1}) : key_text(value, arena);
+}
+
+// A day that is open keeps its spelling as its key, which is sound until it meets days that are settled: it
+// would match none of them. All the keys of a process can meet, so the record of both is the process's.
+void check_days(std::span<const Value> values, size_t column) {
+  static std::atomic<uint64_t> open_columns = 0;
+  static std::atomic<uint64_t> settled_columns = 0;
+  const uint64_t bit = uint64_t{1} << column % 64;
+  bool open = false;
+  bool settled = false;
+  for (const Value value : values) {
+    if (value.is(Kind::date) || (value.is_textual() && settled && is_iso_day(value.chars()))) {
+      settled = true;
+    } else if (!is_null(value)) {
+      const Style style = value.style();
+      const auto date = value.is_textual() && style.content != Content::verbatim
+                            ? scan_date(trim(value.chars()))
+                            : std::nullopt;
+      if (!date || date->has_time) break;
+      const bool is_settled = settle_date(*date, style).is(Kind::date);
+      open = open || !is_settled;
+      // 03/03/2024 settles nothing for the days around it.
+      settled = settled || (is_settled && (!date->order_open || style.order != DateOrder::open));
+    }
+  }
+  if (open) open_columns |= bit;
+  if (settled) settled_columns |= bit;
+  if ((open_columns & settled_columns & bit) != 0) {
+    fail(ErrorClass::eval,
+         "a key has dates that can be read two ways, such as 03/04/2024 or 31/01/24, so they cannot be "
+         "matched with its other "
+         "dates; give their source --date-order or --century-from, or read them with date(x, format)");
+  }
 }
 
 }  // namespace
@@ -62,6 +111,7 @@ std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_
     size_t size = 0;
     for (size_t column = 0; column < columns.size(); ++column) {
       columns[column].values(rows.subspan(done, count), values.data(), arena);
+      check_days(values.first(count), column);
       for (size_t i = 0; i < count; ++i)
         size += (parts[i * columns.size() + column] = quick_key_part(values[i], arena)).size() + 1;
     }

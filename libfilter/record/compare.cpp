@@ -42,10 +42,16 @@ Value order_as(Value a, Value b, Arena& arena, Read read) {
   return a.is(Kind::null) || b.is(Kind::null) ? Value::null() : Value::of_integer(compare_read(a, b, arena));
 }
 
+// A date that an expression spells like the cells of a column is in their order.
+Value as_found_beside(Value value, Value other, Arena& arena) {
+  const bool borrows = value.is(Kind::text) && other.is(Kind::cell) && scan_date(trim(value.chars()));
+  return as_found(borrows ? Value::of_cell(value.chars(), other.style()) : value, arena);
+}
+
 // Orders two texts by value if both are numbers or dates.
 Value order_texts(Value a, Value b, Arena& arena) {
-  const Value x = as_found(a, arena);
-  const Value y = as_found(b, arena);
+  const Value x = as_found_beside(a, b, arena);
+  const Value y = as_found_beside(b, a, arena);
   if (!x.is(Kind::text) && !y.is(Kind::text)) {
     if (x.is(Kind::fault)) return x.blaming(0);
     if (y.is(Kind::fault)) return y.blaming(1);
@@ -91,7 +97,9 @@ Value equal(Value a, Value b, Arena& arena) {
   const bool same = compare_texts(a, b, arena) == 0;
   if (same || !a.is(Kind::cell) || !b.is(Kind::cell)) return Value::of_boolean(same);
   const Value sign = order_texts(a, b, arena);
-  return sign.is(Kind::fault) ? sign : Value::of_boolean(sign.units() == 0);
+  if (sign.is(Kind::fault)) return sign;
+  // Numbers too long to be exact are ids, which rounding must not make equal.
+  return Value::of_boolean(sign.units() == 0 && !as_found(a, arena).is(Kind::real));
 }
 
 Value order(Value a, Value b, Arena& arena) {

@@ -140,6 +140,7 @@ class DateScanner {
       if (take('.') || take(',')) {
         const Number fraction = number(9);
         if (fraction.digits == 0) return false;
+        while (number(1).digits > 0) continue;
         date_.nanoseconds = fraction.value * static_cast<uint32_t>(powers_of_ten[9 - fraction.digits]);
       }
     }
@@ -170,6 +171,28 @@ class DateScanner {
   DateText date_;
 };
 
+// YYYY-MM-DD, alone or with HH:MM:SS and perhaps Z: nearly all dates that programs write. The day may not
+// exist.
+std::optional<DateText> scan_iso(std::string_view text) {
+  const bool has_time = text.size() == 19 || (text.size() == 20 && text[19] == 'Z');
+  if ((text.size() != 10 && !has_time) || text[4] != '-' || text[7] != '-') return std::nullopt;
+  bool digits = true;
+  const auto pair = [&](size_t at) {
+    digits = digits && is_digit(text[at]) && is_digit(text[at + 1]);
+    return (text[at] - '0') * 10 + (text[at + 1] - '0');
+  };
+  DateText date = {.year = pair(0) * 100 + pair(2), .month = pair(5), .day = pair(8), .has_time = has_time};
+  if (has_time) {
+    const int hour = pair(11);
+    const int minute = pair(14);
+    const int second = pair(17);
+    const bool separated = (text[10] == 'T' || text[10] == ' ') && text[13] == ':' && text[16] == ':';
+    if (!separated || hour > 23 || minute > 59 || second > 60) return std::nullopt;
+    date.seconds = hour * 3600 + minute * 60 + second;
+  }
+  return digits ? std::optional(date) : std::nullopt;
+}
+
 }  // namespace
 
 bool DateText::exists(DateOrder order) const {
@@ -178,6 +201,8 @@ bool DateText::exists(DateOrder order) const {
 }
 
 std::optional<DateText> scan_date(std::string_view text) {
+  if (const std::optional<DateText> iso = scan_iso(text))
+    return iso->exists(DateOrder::day_first) ? iso : std::nullopt;
   if (text.size() < 6 || text.size() > 64) return std::nullopt;
   // Every spelling ends in a digit, AM, PM or a zone; most text is ruled out here.
   const char last = static_cast<char>(text.back() | 0x20);

@@ -38,6 +38,14 @@ bool take_currency(std::string_view& text) {
                              [&](auto sign) { return take_prefix(text, sign) || take_suffix(text, sign); });
 }
 
+// In 5,- and 5.-- the dash stands for no cents, and is no minus. Returns its size, or 0.
+size_t cents_dash(std::string_view text) {
+  if (text.empty() || is_digit(text.back())) return 0;
+  const size_t mark = text.find_last_of(".,");
+  const std::string_view rest = mark == std::string_view::npos ? "" : text.substr(mark + 1);
+  return rest == "-" || rest == "--" || rest == "–" ? rest.size() : 0;
+}
+
 // A number without its signs.
 struct Body {
   std::string_view text;
@@ -52,7 +60,8 @@ Body strip_signs(std::string_view text) {
       text = trim(text.substr(1, text.size() - 2));
       return body.negative = true;
     }
-    body.negative = take_prefix(text, "-") || take_prefix(text, "−") || take_suffix(text, "-");
+    body.negative =
+        take_prefix(text, "-") || take_prefix(text, "−") || (cents_dash(text) == 0 && take_suffix(text, "-"));
     return body.negative || take_prefix(text, "+");
   };
   const bool has_sign = take_sign();
@@ -61,7 +70,7 @@ Body strip_signs(std::string_view text) {
   } else {
     body.percent = take_suffix(text, "%");
   }
-  body.text = text;
+  body.text = text.substr(0, text.size() - cents_dash(text));
   return body;
 }
 
@@ -195,9 +204,18 @@ std::optional<std::string_view> plain_number(std::string_view text, DecimalMark 
   const bool point_is_safe = mark == DecimalMark::open || mark == DecimalMark::point;
   if (is_plain_json_number(text) && (point_is_safe || text.find('.') == std::string_view::npos)) return text;
 
-  const bool negative = text.starts_with('-');
-  const std::string_view body = text.substr(negative ? 1 : 0);
-  if (mark == DecimalMark::open || body.empty() || !is_digit(body[0])) return std::nullopt;
+  // A sign that is dropped must be a minus: +44 and $5 say more than their numbers.
+  const auto [body, negative, percent] = strip_signs(text);
+  const size_t dropped = text.size() - body.size();
+  const bool bracketed = text.starts_with('(');
+  const size_t minus = !negative               ? 0
+                       : bracketed             ? 2
+                       : text.starts_with("−") ? std::string_view("−").size()
+                                               : 1;
+  if (dropped != minus || body.empty() || !is_digit(body[0])) return std::nullopt;
+  // Where nothing has decimals, (3) and 3- are more likely a footnote and a grade.
+  if (mark == DecimalMark::open && !(text.starts_with("−") && is_plain_json_number(body)))
+    return std::nullopt;
   std::string_view spelling = respell(body, mark == DecimalMark::comma ? ',' : '.', arena);
   if (mark == DecimalMark::open_strict) {
     const std::string_view by_comma = respell(body, ',', arena);

@@ -24,6 +24,14 @@ Value read_number(std::string_view text, DecimalMark mark, Arena& arena) {
   return Value::fault("could be thousands or decimals; give the source --decimal-mark . or --decimal-mark ,");
 }
 
+// Among other text, 1.2.10 is more likely a version than a date.
+std::optional<DateText> find_date(std::string_view text, Content content) {
+  const std::optional<DateText> date = scan_date(text);
+  const bool version =
+      date && date->short_year && content != Content::dates && text.find('.') != std::string_view::npos;
+  return version ? std::nullopt : date;
+}
+
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
   for (const std::string_view word : words) {
     if (word.size() == text.size() && strncasecmp(word.data(), text.data(), text.size()) == 0) return true;
@@ -41,6 +49,7 @@ std::string_view without_zero_fraction(std::string_view text, char mark) {
   while (size > 0 && text[size - 1] == '0') --size;
   if (size == text.size() || size < 2 || text[size - 1] != mark) return text;
   const std::string_view whole = text.substr(0, size - 1);
+  if (!is_digit(whole.back())) return text;
   return whole.find_first_not_of("0123456789", whole[0] == '-' ? 1 : 0) == std::string_view::npos ? whole
                                                                                                   : text;
 }
@@ -91,12 +100,7 @@ Value as_found(Value value, Arena& arena) {
 
   const Value simple = parse_simple_number(text, simple_mark(style));
   if (simple.is_number()) return simple;
-  // Among other text, 1.2.10 is more likely a version than a date.
-  const auto date = scan_date(text);
-  if (date &&
-      (!date->short_year || style.content == Content::dates || text.find('.') == std::string_view::npos)) {
-    return settle_date(*date, style);
-  }
+  if (const auto date = find_date(text, style.content)) return settle_date(*date, style);
   const Value number = read_number(text, style.mark, arena);
   return number.is(Kind::null) ? Value::of_text(text) : number;
 }
@@ -117,17 +121,17 @@ Value as_typed(Value value, Arena& arena) {
 }
 
 std::string_view key_text(Value value, Arena& arena) {
-  std::string_view text = trim(text_of(value, arena));
-  if (text.empty() || !(is_digit(text[0]) || text[0] == '-')) return composed(text, arena);
+  const std::string_view text = trim(text_of(value, arena));
   const Style style = value.is(Kind::cell) ? value.style() : Style();
-  if (style.content == Content::verbatim) return composed(text, arena);
-  if (style.content == Content::plain_numbers && style.mark != DecimalMark::open) {
-    return without_zero_fraction(plain_number(text, style.mark, arena).value_or(text), '.');
+  if (text.empty() || style.content == Content::verbatim) return composed(text, arena);
+  if (style.content == Content::plain_numbers) {
+    if (const auto number = plain_number(text, style.mark, arena)) return without_zero_fraction(*number, '.');
   }
-  if (style.content == Content::dates && !(text.size() == 10 && text[4] == '-')) {
-    // One day is one key, however each file spells it.
-    const Value moment = as_moment(value);
-    if (moment.is(Kind::date)) text = text_of(moment, arena);
+  // One day is one key, however each file spells it.
+  if (const auto date = value.is_textual() ? find_date(text, style.content) : std::nullopt;
+      date && !date->has_time) {
+    const Value day = settle_date(*date, style);
+    if (day.is(Kind::date)) return text_of(day, arena);
   }
   return composed(without_zero_fraction(text, simple_mark(style)), arena);
 }

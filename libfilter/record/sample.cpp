@@ -34,6 +34,7 @@ struct Survey {
   size_t dates = 0;
   size_t others = 0;
   Evidence marks;                       // point, comma
+  bool sure_comma = false;              // some number is neither like the list 1,2 nor the id 12.345.678
   Evidence orders;                      // day first, month first
   std::vector<std::string_view> fancy;  // the numbers that are more than digits and a sign
 
@@ -46,7 +47,8 @@ Survey survey(const Batch& sample, const Cells& cells, Arena& arena) {
   size_t iso_dates = 0;
   for (const uint32_t row : sample.rows) {
     const Value value = cells.value(row, arena);
-    const std::string_view text = value.has_chars() ? trim(value.chars()) : "";
+    // JSON's own numbers say nothing about those in its strings.
+    const std::string_view text = value.is_textual() ? trim(value.chars()) : "";
     if (text.empty()) continue;
     // Most cells are settled here, by the quick parser: 1.25 shows the mark, while 1.250 may not.
     const Value simple = parse_simple_number(text, '.');
@@ -63,7 +65,12 @@ Survey survey(const Batch& sample, const Cells& cells, Arena& arena) {
     } else if (const NumberReadings number = parse_number(text, arena);
                number.by_point.is_number() || number.by_comma.is_number()) {
       ++found.numbers;
-      found.marks.add(number.by_point.is_number(), number.by_comma.is_number());
+      // The point of 1. makes it an ordinal.
+      if (!text.ends_with('.')) found.marks.add(number.by_point.is_number(), number.by_comma.is_number());
+      const size_t comma = text.find(',');
+      found.sure_comma =
+          found.sure_comma || (!number.by_point.is_number() && comma != std::string_view::npos &&
+                               !(comma + 2 == text.size() && parse_simple_number(text, ',').is_number()));
       found.fancy.push_back(text);
     } else if (!is_missing_marker(text)) {
       ++found.others;
@@ -75,13 +82,30 @@ Survey survey(const Batch& sample, const Cells& cells, Arena& arena) {
   return found;
 }
 
-bool all_plain(const Survey& found, DecimalMark mark, bool commas_are_plain, Arena& arena) {
+bool has_point(std::string_view text) { return text.find('.') != std::string_view::npos; }
+
+// A column's own cells count first, and the file's where those say nothing.
+DecimalMark decide_mark(const Survey& column, const Survey& file, bool semicolons) {
+  const DecimalMark mark = (column.marks.any() ? column.marks : file.marks)
+                               .decide(DecimalMark::point, DecimalMark::comma, DecimalMark::open_strict,
+                                       semicolons ? DecimalMark::open_strict : DecimalMark::open);
+  // It takes more than a doubtful comma in another column to turn 1.250 into thousands.
+  const bool doubtful = mark == DecimalMark::comma && !column.marks.any() && !semicolons && !file.sure_comma;
+  return doubtful && std::ranges::any_of(column.fancy, has_point) ? DecimalMark::open_strict : mark;
+}
+
+bool all_plain(const Survey& found, DecimalMark mark, bool commas_are_plain, bool sure_comma, Arena& arena) {
   if (found.dates + found.others > 0) return false;
   return std::ranges::all_of(found.fancy, [&](std::string_view text) {
-    // Elsewhere than among semicolons 1,2 may be a list, and 555 123 456 is often a telephone number.
+    // Elsewhere than among semicolons 1,2 may be a list, and 12.345.678 an id.
     if (mark != DecimalMark::point && !commas_are_plain && text.find(',') != std::string_view::npos)
       return false;
-    if (!found.marks.any() && text.find_first_not_of("0123456789-.,") != std::string_view::npos &&
+    if (mark == DecimalMark::comma && !commas_are_plain && !sure_comma && has_point(text)) return false;
+    // Where nothing has decimals, 555 123 456 is often a telephone number, and (3) or 3- no amount.
+    const std::string_view size = text.substr(text.starts_with("−")   ? std::string_view("−").size()
+                                              : text.starts_with('-') ? 1
+                                                                      : 0);
+    if (!found.marks.any() && size.find_first_not_of("0123456789.,") != std::string_view::npos &&
         json_number_size(text) != text.size()) {
       return false;
     }
@@ -102,7 +126,10 @@ std::vector<Style> decide_styles(const Batch& sample, const ReadingOptions& opti
   Survey file;
   for (size_t i = 0; i < surveys.size(); ++i) {
     if (!verbatim[i]) surveys[i] = survey(sample, sample.columns[i].cells, arena);
-    if (surveys[i].mostly_numbers()) file.marks.merge(surveys[i].marks);
+    if (surveys[i].mostly_numbers()) {
+      file.marks.merge(surveys[i].marks);
+      file.sure_comma = file.sure_comma || (surveys[i].sure_comma && surveys[i].others == 0);
+    }
     if (surveys[i].mostly_dates()) file.orders.merge(surveys[i].orders);
   }
 
@@ -110,14 +137,7 @@ std::vector<Style> decide_styles(const Batch& sample, const ReadingOptions& opti
   for (size_t i = 0; i < surveys.size(); ++i) {
     const Survey& found = surveys[i];
     Style& style = styles.emplace_back(options.style(verbatim[i] ? Content::verbatim : Content::text));
-    // A column's own cells count first, and the file's where those say nothing.
-    if (style.mark == DecimalMark::open) {
-      const DecimalMark unsettled = semicolons ? DecimalMark::open_strict : DecimalMark::open;
-      style.mark = found.marks.any() ? found.marks.decide(DecimalMark::point, DecimalMark::comma,
-                                                          DecimalMark::open_strict, unsettled)
-                                     : file.marks.decide(DecimalMark::point, DecimalMark::comma,
-                                                         DecimalMark::open_strict, unsettled);
-    }
+    if (style.mark == DecimalMark::open) style.mark = decide_mark(found, file, semicolons);
     if (style.order == DateOrder::open) {
       style.order =
           (found.orders.any() ? found.orders : file.orders)
@@ -126,8 +146,9 @@ std::vector<Style> decide_styles(const Batch& sample, const ReadingOptions& opti
     if (found.mostly_dates()) style.content = Content::dates;
     if (found.mostly_numbers()) {
       const bool commas_are_plain = semicolons || options.mark == DecimalMark::comma;
-      style.content =
-          all_plain(found, style.mark, commas_are_plain, arena) ? Content::plain_numbers : Content::numbers;
+      style.content = all_plain(found, style.mark, commas_are_plain, file.sure_comma, arena)
+                          ? Content::plain_numbers
+                          : Content::numbers;
     }
   }
   return styles;

@@ -19,6 +19,7 @@ Stages make(const Arguments& arguments) {
   options.comment = arguments.text("comment").value_or("");
   if (const auto names = arguments.text("names")) options.names = split(*names, ',');
   options.header = !arguments.has("no-header") && options.names.empty();
+  options.find_titles = !arguments.has("skip-lines");
   options.ragged = arguments.has("ragged");
   options.reading = read_reading_options(arguments);
   return make_csv_source(read_text_options(arguments), std::move(options));

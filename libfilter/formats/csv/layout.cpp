@@ -1,13 +1,12 @@
 #include "libfilter/formats/csv/layout.hpp"
 
 #include <algorithm>
-#include <array>
-#include <map>
+#include <cstring>
 
 #include "libfilter/base/limits.hpp"
 #include "libfilter/base/lines.hpp"
+#include "libfilter/formats/csv/titles.hpp"
 #include "libfilter/formats/text_source.hpp"
-#include "libfilter/record/dates.hpp"
 #include "libfilter/record/reading.hpp"
 
 namespace filter {
@@ -25,58 +24,6 @@ Rows first_rows(std::string_view sample, const CsvDialect& dialect, bool whole, 
     if (!row.is_blank()) rows.push_back(row);
   }
   return rows;
-}
-
-bool is_figure(std::string_view cell) {
-  Arena arena;
-  const NumberReadings number = parse_number(trim(cell), arena);
-  return number.by_point.is_number() || number.by_comma.is_number() || scan_date(trim(cell));
-}
-
-size_t filled_cells(const CsvRow& row) {
-  return static_cast<size_t>(std::ranges::count_if(row.cells, [](auto cell) { return !trim(cell).empty(); }));
-}
-
-// Names are words, except for columns that are named after years or days.
-bool could_be_header(const CsvRow& row) {
-  const auto is_value = [](std::string_view cell) {
-    cell = trim(cell);
-    const bool year = cell.size() == 4 && (cell.starts_with("19") || cell.starts_with("20"));
-    return is_figure(cell) && !year && !scan_date(cell);
-  };
-  return row.flaw == CsvRow::Flaw::none && !is_figure(row.cells[0]) &&
-         std::ranges::none_of(row.cells, is_value);
-}
-
-bool fits_under(const CsvRow& row, const CsvRow& header) {
-  return row.flaw == CsvRow::Flaw::none && row.cells.size() >= header.filled_width() &&
-         row.filled_width() <= header.cells.size();
-}
-
-// The position of the header: past the first row only if those before it cannot be one.
-size_t find_header(const Rows& rows, bool ragged) {
-  // The table is as wide as most rows are.
-  std::map<size_t, size_t> tally;
-  for (const CsvRow& row : rows) tally[row.cells.size()] += row.cells.size() > 1 ? 1 : 0;
-  size_t cells = 0;
-  for (const auto& [size, count] : tally) cells = cells == 0 || count >= tally[cells] ? size : cells;
-  size_t width = 0;
-  for (const CsvRow& row : rows)
-    width = row.cells.size() == cells ? std::max(width, row.filled_width()) : width;
-
-  // A spreadsheet pads its titles with separators. A header that merely lacks some names is no title.
-  const auto is_title = [&](const CsvRow& row) {
-    const size_t filled = filled_cells(row);
-    if (row.cells.size() < width) return !ragged || filled == 1;
-    return filled < width && (filled == 1 ? width > 2 || !trim(row.cells[0]).empty() : filled <= width / 2);
-  };
-  const size_t header = static_cast<size_t>(std::ranges::find_if_not(rows, is_title) - rows.begin());
-  if (header + 1 >= rows.size() || !could_be_header(rows[header]) ||
-      !fits_under(rows[header + 1], rows[header]))
-    return 0;
-  // Under a row as wide as the table, only a full one is more likely the header.
-  const bool padded = header > 0 && rows[0].cells.size() >= width;
-  return padded && filled_cells(rows[header]) + (width > 3 ? 1 : 0) < width ? 0 : header;
 }
 
 // How well a delimiter explains the sample.
@@ -127,7 +74,7 @@ Fit try_delimiter(char delimiter, std::string_view sample, bool whole, const Csv
   if (!fit.dialect.is_standard()) fit.rows = first_rows(sample, fit.dialect, whole, arena);
   if (fit.rows.empty()) return fit;
 
-  if (options.header) fit.header = find_header(fit.rows, options.ragged);
+  if (options.header && options.find_titles) fit.header = find_header(fit.rows, options.ragged);
   for (size_t i = fit.header; i < fit.rows.size(); ++i)
     fit.misfits += fits_under(fit.rows[i], fit.rows[fit.header]) ? 0 : 1;
   return fit;
@@ -138,6 +85,8 @@ bool is_better(const Fit& a, const Fit& b, size_t names) {
   if (a.width() < 2 || b.width() < 2) return b.width() < 2;
   if ((a.width() == names) != (b.width() == names)) return a.width() == names;
   if (a.is_regular() != b.is_regular()) return a.is_regular();
+  // The wrong delimiter makes titles of the real header, and a header of the first record that it splits.
+  if (a.header < b.header && a.share() > 0.5) return true;
   if (a.share() != b.share()) return a.share() > b.share();
   if (a.header != b.header) return a.header < b.header;
   // Decimal commas split a row into at most one more cell than it has.
@@ -188,9 +137,21 @@ void check_header(const CsvRow& header, std::string_view sample) {
   if (!is_valid_utf8(header.text)) refuse(describe_bad_encoding(header.text));
   if (header.text.find('\0') != std::string_view::npos)
     refuse("the header holds NUL bytes; if the file is text, try --encoding utf-16le");
+  if (header.text.starts_with("<?xml")) refuse("this is XML; xmlsrc reads it");
+  if (header.text.starts_with("{\"") || header.text.starts_with("[{"))
+    refuse("this is JSON; jsonsrc reads it");
   if (header.flaw != CsvRow::Flaw::none) refuse(describe_flaw(header));
   if (header.cells.size() > limits::fields)
     refuse(fmt::format("the header has over {} fields, which is the limit", limits::fields));
+}
+
+// `line` has its line end.
+bool is_repeated(std::string_view line, std::string_view rows) {
+  const auto follows = [&](std::string_view before) {
+    const std::string wanted = fmt::format("{}{}", before, line);
+    return memmem(rows.data(), rows.size(), wanted.data(), wanted.size()) != nullptr;
+  };
+  return follows("\n") || follows("\xEF\xBB\xBF");
 }
 
 // The cells of the header, short of any at its end that have no name and no values.
@@ -232,13 +193,15 @@ std::optional<CsvLayout> find_csv_layout(std::string_view sample, bool whole, st
     std::copy_n(first.cells.begin(), layout.names.size(), layout.names.begin());
     layout.preamble_size = static_cast<size_t>(first.text.end() - sample.begin());
     if (fit.header > 0) {
-      layout.notes.push_back(
-          fmt::format("passed over {} title line{} above the header, from {}; --skip-lines says so outright",
-                      fit.header, fit.header == 1 ? "" : "s", in_quotes(without_line_end(fit.rows[0].text))));
+      layout.notes.push_back(fmt::format(
+          "passed over {} title line{} above the header, from {}; --skip-lines N says how many there are",
+          fit.header, fit.header == 1 ? "" : "s", in_quotes(without_line_end(fit.rows[0].text))));
     }
-    if (std::ranges::all_of(layout.names, is_figure)) {
-      layout.notes.emplace_back("the header is all numbers; if it is a record, give --no-header or --names");
-    }
+    if (std::string doubt = doubt_header(std::span(fit.rows).subspan(fit.header)); !doubt.empty())
+      layout.notes.push_back(std::move(doubt));
+    if (layout.names.size() > 1 && is_repeated(first.text, sample.substr(layout.preamble_size)))
+      layout.notes.emplace_back(
+          "the header comes again as a record; if files were joined, name each of them instead");
   }
   make_names_distinct(layout.names);
   layout.cells_per_row =
@@ -257,19 +220,6 @@ std::string describe_flaw(const CsvRow& row) {
       "text follows a closing quote in {}; double the quotes inside a cell, or give --escape '\\' if they "
       "are escaped",
       text);
-}
-
-bool looks_like_totals(std::string_view line, const CsvDialect& dialect) {
-  static constexpr std::array<std::string_view, 9> words = {
-      "total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "totaal", "total général"};
-  Arena arena;
-  CsvRow row;
-  if (!CsvRows(line, dialect, true, arena).next(row) || row.is_blank()) return false;
-  const auto label = std::ranges::find_if(row.cells, [](auto cell) { return !trim(cell).empty(); });
-  if (label == row.cells.end()) return false;
-  std::string word = folded(trim(*label));
-  if (word.ends_with(':')) word.pop_back();
-  return std::ranges::find(words, word) != words.end() && std::any_of(label + 1, row.cells.end(), is_figure);
 }
 
 }  // namespace filter

@@ -16,6 +16,7 @@ struct CsvOptions {
   char escape = 0;
   std::string comment;
   bool header = true;
+  bool find_titles = true;         // off if the user has said how many lines to skip
   std::vector<std::string> names;  // in place of a header
   bool ragged = false;
   ReadingOptions reading;
@@ -37,8 +38,5 @@ std::optional<CsvLayout> find_csv_layout(std::string_view sample, bool whole, st
 
 // What is wrong with a row that has a flaw, and the remedy.
 std::string describe_flaw(const CsvRow& row);
-
-// Whether a line starts like a row of totals.
-bool looks_like_totals(std::string_view line, const CsvDialect& dialect);
 
 }  // namespace filter

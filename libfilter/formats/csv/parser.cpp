@@ -3,6 +3,7 @@
 #include "libfilter/base/limits.hpp"
 #include "libfilter/base/lines.hpp"
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/formats/csv/titles.hpp"
 #include "libfilter/record/builder.hpp"
 
 namespace filter {

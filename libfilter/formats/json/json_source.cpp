@@ -1,5 +1,7 @@
 #include "libfilter/formats/json/json_source.hpp"
 
+#include <unordered_map>
+
 #include "libfilter/formats/json/block_parser.hpp"
 #include "libfilter/formats/json/splitter.hpp"
 
@@ -8,8 +10,17 @@ namespace {
 
 class JsonParser final : public TextParser {
  public:
-  JsonParser(const JsonOptions& options, bool elements)
-      : envelope_(options.path), elements_(elements), strings_(options.reading.style(Content::string)) {}
+  JsonParser(const JsonOptions& options, bool elements, std::string_view sample)
+      : envelope_(options.path), elements_(elements), strings_(options.reading.style(Content::string)) {
+    const Batch records = parse_sample(sample);
+    const std::vector<Style> styles = decide_styles(records, options.reading, false);
+    for (size_t i = 0; i < styles.size(); ++i) {
+      // Strings stay strings; the sample only tells how to read one that is used as a number or a date.
+      Style style = styles[i];
+      if (style.content != Content::verbatim) style.content = Content::string;
+      if (style != strings_) styles_.emplace(records.columns[i].name, style);
+    }
+  }
 
   size_t cut(Block& block, Turn& /*turn*/) override {
     if (elements_) return envelope_.take(block.text, block.last, block.parts);
@@ -17,13 +28,46 @@ class JsonParser final : public TextParser {
   }
 
   size_t parse(const Block& block, Batch& batch, const std::function<void()>& flush) const override {
-    return parse_json_block(block, elements_, strings_, batch, flush);
+    const size_t lines = parse_json_block(block, elements_, strings_, batch, [&] {
+      set_styles(batch);
+      flush();
+    });
+    set_styles(batch);
+    return lines;
   }
 
  private:
+  Batch parse_sample(std::string_view text) const {
+    Block block;
+    block.buffer = Buffer::allocate(text.size() + 1);
+    block.text = {block.buffer->data(), store(copy(block.buffer->data(), text), '\n')};
+    Batch batch;
+    std::optional<Batch> first;
+    try {
+      if (elements_)
+        block.text = block.text.substr(0, JsonEnvelope(envelope_).take(block.text, false, block.parts));
+      parse_json_block(block, elements_, strings_, batch, [&] {
+        if (!first) first = batch;
+        batch = {};
+      });
+    } catch (const Error& error) {
+      // Its block will meet it again, and know the place.
+      if (error.kind != ErrorClass::parse) throw;
+    }
+    return first ? *first : batch;
+  }
+
+  void set_styles(Batch& batch) const {
+    for (Column& column : batch.columns) {
+      if (const auto found = styles_.find(column.name); found != styles_.end())
+        column.cells.style = found->second;
+    }
+  }
+
   JsonEnvelope envelope_;
   bool elements_;
   Style strings_;
+  std::unordered_map<std::string, Style> styles_;  // of the fields that differ from that
 };
 
 bool starts_with_array(Input& input) {
@@ -40,7 +84,8 @@ class JsonSource final : public TextSource {
 
  private:
   std::unique_ptr<TextParser> begin_file(size_t /*position*/, Input& input, uint64_t& /*line*/) override {
-    return std::make_unique<JsonParser>(options_, !options_.path.empty() || starts_with_array(input));
+    const bool elements = !options_.path.empty() || starts_with_array(input);
+    return std::make_unique<JsonParser>(options_, elements, peek_sample(input));
   }
 
   JsonOptions options_;
