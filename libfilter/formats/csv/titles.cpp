@@ -76,7 +76,7 @@ bool are_titles(Rows rows, size_t header, bool ragged) {
   if (std::ranges::all_of(titles, [](const CsvRow& row) { return filled_cells(row) == 1; })) {
     if (apart || named) return true;
     // With text alone to go by, "name" over "Smith, Ann" is one column, and ",,n" a header that lacks names.
-    const bool prose = width == 2 && table[0].cells[1].starts_with(' ') &&
+    const bool prose = width == 2 && table[0].text.find(", ") != std::string_view::npos &&
                        trim(first.cells[0]).find(' ') == std::string_view::npos;
     return !prose && is_filled(first.cells[0]) && fitting > header;
   }
