@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
+#include <map>
 #include <random>
 #include <string>
 #include <vector>
@@ -27,17 +27,16 @@ std::vector<Pair> random_pairs(size_t count, size_t shared) {
   return pairs;
 }
 
-void expect_stable_sort(std::vector<Pair> pairs, Budget budget) {
+void expect_stable_sort(const std::vector<Pair>& pairs, Budget budget) {
   Sorter sorter(budget);
   for (const auto& [key, payload] : pairs) {
     char* const key_end = copy(sorter.begin_item(key.size() + payload.size()), key);
     sorter.end_item(key_end, copy(key_end, payload));
   }
-  std::stable_sort(pairs.begin(), pairs.end(),
-                   [](const Pair& a, const Pair& b) { return a.first < b.first; });
-  for (const Pair& expected : pairs) {
+  // A multimap keeps equal keys in the order that they came in.
+  for (const auto& [key, payload] : std::multimap(pairs.begin(), pairs.end())) {
     const std::optional<Item> item = sorter.peek();
-    ASSERT_EQ(item ? Pair(item->key(), item->payload()) : Pair(), expected);
+    ASSERT_EQ(item ? Pair(item->key(), item->payload()) : Pair(), Pair(key, payload));
     sorter.pop();
   }
   EXPECT_FALSE(sorter.peek());

@@ -56,11 +56,14 @@ bool read_options(std::string_view text, Placeholder& into) {
   into.zeros = take_any(text, "0");
   into.width = take_count(text).value_or(0);
   into.separator = take_any(text, ",_");
-  if (take_any(text, ".") != 0 && !(into.precision = take_count(text))) return false;
+  if (take_any(text, ".") != 0) {
+    into.precision = take_count(text);
+    if (!into.precision) return false;
+  }
   into.type = take_any(text, "sdxXobfeEgG%");
   const bool other_base = into.needs_whole() && into.type != 'd';
-  return text.empty() && !(into.needs_whole() && into.precision) &&
-         !(into.type == 's' && into.needs_number()) && (other_base ? into.separator : into.prefix) == 0;
+  if ((into.needs_whole() && into.precision) || (into.type == 's' && into.needs_number())) return false;
+  return text.empty() && (other_base ? into.separator : into.prefix) == 0;
 }
 
 // Appends the pattern's own text, and calls `fill` for each placeholder. Both return a fault, or null.
@@ -79,7 +82,7 @@ Value expand(std::string_view pattern, size_t values, std::string& out, Fill fil
     Placeholder placeholder;
     placeholder.argument = (numbered ? size_t{*numbered} : next++) + 1;
     if (close == std::string_view::npos || placeholder.argument > values ||
-        !(inside.empty() || take_any(inside, ":") != 0)) {
+        (!inside.empty() && take_any(inside, ":") == 0)) {
       return Value::fault(
           "has a placeholder with no value to fill it; write {} or {:.2f} for each value, and {{ for a "
           "brace");
