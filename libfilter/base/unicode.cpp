@@ -63,9 +63,10 @@ std::string_view change_case(std::string_view text, Arena& arena) {
 
 std::string normalised(std::string_view text, int options) {
   uint8_t* result = nullptr;
-  const auto size =
-      utf8proc_map(reinterpret_cast<const uint8_t*>(text.data()), static_cast<utf8proc_ssize_t>(text.size()),
-                   &result, static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the enumerators are flags
+  const auto flags = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options);
+  const auto size = utf8proc_map(reinterpret_cast<const uint8_t*>(text.data()),
+                                 static_cast<utf8proc_ssize_t>(text.size()), &result, flags);
   const std::unique_ptr<uint8_t, decltype(&std::free)> owner(result, &std::free);
   if (size == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
   return size < 0 ? std::string(text)

@@ -88,7 +88,7 @@ class Parser {
     return is("*") || is("/") || is("//") || is("%") ? product : none;
   }
 
-  Syntax expression(Level least) {
+  Syntax expression(int least) {
     check_depth(++depth_);
     const size_t begin = token_.begin;
     Syntax left = prefixed();
@@ -97,8 +97,7 @@ class Parser {
       const bool negated = name == "not";
       if (negated && !is_word("in")) refuse("after a value, not must be followed by in");
       if (negated) name = folded(advance().text);
-      Syntax right = name == "in" && is("(") ? sequence("[list]", token_.begin, ")")
-                                             : expression(static_cast<Level>(level + 1));
+      Syntax right = name == "in" && is("(") ? sequence("[list]", token_.begin, ")") : expression(level + 1);
       left = call(name, begin, std::move(left), std::move(right));
       if (negated) left = call("not", begin, std::move(left));
       if (level == comparison && infix_level() == comparison)

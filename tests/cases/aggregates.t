@@ -82,3 +82,6 @@ v,r
 $ awk 'BEGIN { print "k,v"; for (i = 0; i < 60000; ++i) print i % 20000 "," i }' > in.csv
 $ awk -F , 'NR > 1 { print $0 "," 3 * $1 + 60000 "," 3 - int($2 / 20000) }' in.csv > right
 $ csvsrc in.csv | fmap -k k 's = sum(v)' 'r = rank(v, "desc")' --memory 1M --threads 3 | fsink --no-header | cmp - right
+
+=== the fields of an empty JSON input stay unknown
+$ : | jsonsrc | fmap 's = sum(v)' 'r = rank(v)' | fcut a | fsink

@@ -63,3 +63,12 @@ $ fgroup -k k 'k = count()' > out
 $ fgroup 'x = cumsum(count())' > out
 ! belongs in fmap
 ? 2
+$ fgroup 'x = avg(v)' > out
+! no function is named "avg"
+? 2
+
+=== counts can be counted
+$ printf '%s\n' k a b a c | csvsrc | fgroup -k k | fgroup -k count | fsink
+count,count_2
+2,1
+1,2

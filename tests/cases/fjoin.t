@@ -73,3 +73,13 @@ $ fjoin right.csv > out
 $ fjoin -k k --how outer right.csv > out
 ! --how takes
 ? 2
+
+=== the file of rejects is never the right side
+$ printf 'k\n1\n' > right.csv; echo k | csvsrc | fjoin -k k right.csv --rejects right.csv > out; cat right.csv
+k
+1
+! would overwrite right.csv
+
+=== the fields of an empty JSON input stay unknown
+$ { echo k,w; seq -f '%g,some text' 30000; } > right.csv; : | jsonsrc | fjoin -k k right.csv | fmap 'b = a + k' | fsink
+$ echo '{"k":1,"a":2}' | jsonsrc | ffilter false | fjoin -k k right.csv --memory 1M | fmap 'b = a + k' | fsink

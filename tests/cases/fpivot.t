@@ -60,3 +60,7 @@ $ fpivot -k k --agg upper > out
 $ fpivot --longer -k name > out
 ! must all differ
 ? 2
+
+=== a field that differs from a key only in case is kept
+$ printf '%s\n' '{"id":1,"ID":2}' '{"id":3}' | jsonsrc | fpivot --longer -k id | fsink
+{"id":1,"name":"ID","value":2}
