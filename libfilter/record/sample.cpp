@@ -53,8 +53,8 @@ Survey survey(const Batch& sample, const Cells& cells, Arena& arena) {
     // Most cells are settled here, by the quick parser: 1.25 shows the mark, while 1.250 may not.
     const Value simple = parse_simple_number(text, '.');
     const size_t first = text[0] == '-' ? 1 : 0;
-    if (simple.is_number() && simple.scale() != 3 &&
-        !(text[first] == '0' && text.size() > first + 1 && is_digit(text[first + 1]))) {
+    const bool zero_led = text.size() > first + 1 && text[first] == '0' && is_digit(text[first + 1]);
+    if (simple.is_number() && simple.scale() != 3 && !zero_led) {
       ++found.numbers;
       found.marks.add(simple.scale() > 0, false);
       if (simple.scale() > 0 && found.fancy.empty()) found.fancy.push_back(text);
@@ -68,9 +68,9 @@ Survey survey(const Batch& sample, const Cells& cells, Arena& arena) {
       // The point of 1. makes it an ordinal.
       if (!text.ends_with('.')) found.marks.add(number.by_point.is_number(), number.by_comma.is_number());
       const size_t comma = text.find(',');
-      found.sure_comma =
-          found.sure_comma || (!number.by_point.is_number() && comma != std::string_view::npos &&
-                               !(comma + 2 == text.size() && parse_simple_number(text, ',').is_number()));
+      const bool like_list = comma + 2 == text.size() && parse_simple_number(text, ',').is_number();
+      if (comma != std::string_view::npos && !number.by_point.is_number() && !like_list)
+        found.sure_comma = true;
       found.fancy.push_back(text);
     } else if (!is_missing_marker(text)) {
       ++found.others;
@@ -102,10 +102,10 @@ bool all_plain(const Survey& found, DecimalMark mark, bool commas_are_plain, boo
       return false;
     if (mark == DecimalMark::comma && !commas_are_plain && !sure_comma && has_point(text)) return false;
     // Where nothing has decimals, 555 123 456 is often a telephone number, and (3) or 3- no amount.
-    const std::string_view size = text.substr(text.starts_with("−")   ? std::string_view("−").size()
-                                              : text.starts_with('-') ? 1
-                                                                      : 0);
-    if (!found.marks.any() && size.find_first_not_of("0123456789.,") != std::string_view::npos &&
+    const std::string_view digits = text.substr(text.starts_with("−")   ? std::string_view("−").size()
+                                                : text.starts_with('-') ? 1
+                                                                        : 0);
+    if (!found.marks.any() && digits.find_first_not_of("0123456789.,") != std::string_view::npos &&
         json_number_size(text) != text.size()) {
       return false;
     }

@@ -69,3 +69,7 @@ $ csvsrc open.csv | fjoin -k d open.csv | fgroup -k d | fsink
 d,count
 02.03.2025,1
 03.03.2025,1
+
+=== the day that settles the order of JSON strings may come late in the sample
+$ { yes '{"d":"02/03/2025"}' | head -n 20000; echo '{"d":"02/13/2025"}'; } | jsonsrc | fmap 'm = month(d)' | fgroup -k m | fsink
+{"m":2,"count":20001}

@@ -4,15 +4,38 @@
 
 #include "libfilter/formats/json/block_parser.hpp"
 #include "libfilter/formats/json/splitter.hpp"
+#include "libfilter/record/dates.hpp"
+#include "libfilter/record/reading.hpp"
 
 namespace filter {
 namespace {
+
+// Most files have no strings that a sample could settle, and their first records show it.
+constexpr size_t glance_size = 32 << 10;
+
+bool needs_sample(const Batch& records) {
+  Arena arena;
+  for (const Column& column : records.columns) {
+    for (const uint32_t row : records.rows) {
+      const Value value = column.cells.value(row, arena);
+      if (!value.is(Kind::cell)) continue;
+      const std::string_view text = trim(value.chars());
+      const NumberReadings number = parse_number(text, arena);
+      const std::optional<DateText> date = scan_date(text);
+      if ((number.has_marks && (number.by_point.is_number() || number.by_comma.is_number())) ||
+          (date && date->order_open))
+        return true;
+    }
+  }
+  return records.rows.empty();
+}
 
 class JsonParser final : public TextParser {
  public:
   JsonParser(const JsonOptions& options, bool elements, std::string_view sample)
       : envelope_(options.path), elements_(elements), strings_(options.reading.style(Content::string)) {
-    const Batch records = parse_sample(sample);
+    Batch records = parse_sample(sample.substr(0, glance_size));
+    if (sample.size() > glance_size && needs_sample(records)) records = parse_sample(sample);
     const std::vector<Style> styles = decide_styles(records, options.reading, false);
     for (size_t i = 0; i < styles.size(); ++i) {
       // Strings stay strings; the sample only tells how to read one that is used as a number or a date.
