@@ -72,6 +72,9 @@ class Invocation {
       assemble(arguments, options.threads);
       running_ = true;
       filter::run(stages_, options);
+      // The reader commits at end of file, and need not wait while our memory is freed.
+      stages_.sink.reset();
+      close(STDOUT_FILENO);
       return 0;
     } catch (const std::exception&) {
       return report(current_error());

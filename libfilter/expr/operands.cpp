@@ -9,7 +9,8 @@ Operands::Operands(std::span<const Expression> expressions, Batch& batch) : scop
   bool faulty = false;
   for (size_t e = 0; e < expressions.size(); ++e) {
     const Values values = values_.emplace_back(expressions[e].run_all(batch, scopes_[e]));
-    for (size_t i = 0; i < count; ++i) faulty |= values[i].is(Kind::fault);
+    for (size_t i = 0; i < (values.is_constant() ? std::min<size_t>(count, 1) : count); ++i)
+      faulty |= values[i].is(Kind::fault);
   }
   if (!faulty) return;
 

@@ -47,7 +47,7 @@ void Document::end(uint64_t records, Bytes& out) const {
 }
 
 Bytes Document::pack(Bytes text) const {
-  if (!is_compressed()) return text;
+  if (options_.compression == Compression::none) return text;
   Bytes packed(text.size() + text.size() / 64);
   compress(text.view(), options_.compression, options_.level, packed);
   return packed;

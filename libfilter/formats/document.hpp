@@ -30,7 +30,7 @@ class Document {
 
   // Compresses `text`, if the file is to be.
   Bytes pack(Bytes text) const;
-  bool is_compressed() const { return options_.compression != Compression::none; }
+  Compression compression() const { return options_.compression; }
 
  private:
   SinkOptions options_;

@@ -1,6 +1,6 @@
 #include "libfilter/formats/file_sink.hpp"
 
-#include "libfilter/io/output.hpp"
+#include "libfilter/io/archive_output.hpp"
 
 namespace filter {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 class FileSink final : public Sink {
  public:
   FileSink(const std::string& path, std::shared_ptr<Document> document)
-      : output_(path), document_(std::move(document)) {}
+      : output_(path, document->compression()), document_(std::move(document)) {}
 
   void write(Batch& batch, Turn& turn) override {
     if (batch.is_vacant()) return;
@@ -27,7 +27,6 @@ class FileSink final : public Sink {
 
     turn.wait();
     records_ += batch.rows.size() - batch.rejects.size();
-    wrote_ = wrote_ || text.size() > 0;
     if (!output_.write(text.view())) turn.satisfied();
   }
 
@@ -35,27 +34,17 @@ class FileSink final : public Sink {
     Bytes text;
     if (!begun_) document_->begin(text);
     document_->end(records_, text);
-    // An archive of nothing still needs one member.
-    if (text.size() > 0 || !wrote_) output_.write(document_->pack(std::move(text)).view());
+    if (text.size() > 0) output_.write(document_->pack(std::move(text)).view());
     output_.commit();
   }
 
-  void abort(const Error& /*why*/) override {
-    // Each member is whole, so an archive that is being written directly would otherwise pass for complete.
-    if (document_->is_compressed())
-      write_last_words(output_.descriptor(), document_->pack(Bytes()).view().substr(0, 5));
-  }
-
-  int watched_pipe() const override {
-    return is_pipe_or_socket(output_.descriptor()) ? output_.descriptor() : -1;
-  }
+  int watched_pipe() const override { return output_.pipe(); }
 
  private:
-  Output output_;
+  ArchiveOutput output_;
   std::shared_ptr<Document> document_;
   bool begun_ = false;
   bool has_records_ = false;
-  bool wrote_ = false;
   uint64_t records_ = 0;
 };
 

@@ -69,10 +69,12 @@ class StatePerGroup final : public Accumulator {
   void add(std::span<const uint32_t> groups, size_t group_count, Values values) override {
     states_.resize(group_count);
     State* const states = states_.data();
+    size_t taken = 0;
     for (size_t i = 0; i < groups.size(); ++i) {
-      if (i + 16 < groups.size()) __builtin_prefetch(&states[groups[i + 16]]);
-      if (!is_null(values[i])) heap_ += states[groups[i]].add(values[i], arena_);
+      if (i + 32 < groups.size()) __builtin_prefetch(&states[groups[i + 32]], 1);
+      if (const Value value = values[i]; !is_null(value)) taken += states[groups[i]].add(value, arena_);
     }
+    heap_ += taken;
     arena_.clear();
   }
 

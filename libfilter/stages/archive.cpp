@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "libfilter/formats/open_sink.hpp"
-#include "libfilter/io/output.hpp"
+#include "libfilter/io/archive_output.hpp"
 #include "libfilter/stream/frame_reader.hpp"
 
 namespace filter {
@@ -65,46 +65,24 @@ class StandardInput final : public Source {
 // Writes those blocks, each as one member of the archive if it is one.
 class BlockSink final : public Sink {
  public:
-  BlockSink(Compression compression, int level) : compression_(compression), level_(level) {}
+  BlockSink(Compression compression, int level)
+      : compression_(compression), level_(level), output_("-", compression) {}
 
   void write(Batch& batch, Turn& turn) override {
-    std::string_view bytes = batch.columns[0].cells.raw(0);
-    if (compression_ == Compression::none) {
-      turn.wait();
-      if (!output_.write(bytes)) turn.satisfied();
-      return;
-    }
+    const std::string_view bytes = batch.columns[0].cells.raw(0);
     Bytes member(block_size + block_size / 64);
-    compress(bytes, compression_, level_, member);
-    bytes = member.view().substr(0, member.size() - withheld_size);
+    if (compression_ != Compression::none) compress(bytes, compression_, level_, member);
     turn.wait();
-    // The old end goes out in one piece with what follows it.
-    const std::string joint = withheld_ + bytes[0];
-    if (!output_.write(joint) || !output_.write(bytes.substr(1))) turn.satisfied();
-    withheld_ = member.view().substr(bytes.size());
+    if (!output_.write(compression_ == Compression::none ? bytes : member.view())) turn.satisfied();
   }
 
-  void commit() override {
-    // An archive of nothing still needs one member.
-    Bytes end;
-    if (withheld_.empty()) compress("", compression_, level_, end);
-    end.append(withheld_);
-    output_.write(end.view());
-  }
-
-  int watched_pipe() const override {
-    return is_pipe_or_socket(output_.descriptor()) ? output_.descriptor() : -1;
-  }
+  void commit() override { output_.commit(); }
+  int watched_pipe() const override { return output_.pipe(); }
 
  private:
-  // The last word of a member's trailer waits for the next member or the commit. However the run ends
-  // otherwise, even by SIGKILL, the archive does not pass for whole.
-  static constexpr size_t withheld_size = 4;
-
   Compression compression_;
   int level_;
-  Output output_{"-"};
-  std::string withheld_;
+  ArchiveOutput output_;
 };
 
 std::string_view name_of(Compression compression) {

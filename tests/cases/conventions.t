@@ -14,7 +14,7 @@ for path in "$folder"/*; do
 done
 $ bash each false | grep -c -x -e csvsrc -e fsink
 2
-$ bash each '$tool --help > help && [ $(wc -l < help) -le 30 ]'
+$ bash each '$tool --help > help && [ $(wc -l < help) -le 30 ] && [ $(wc -L < help) -le 80 ]'
 $ bash each '$tool -h > help && grep -q "^$tool: " help && sed "/^Usage:/q" help | grep -q "^  .*$tool"'
 $ bash each '$tool --version | grep -q -x "$tool (Sluice) [0-9.]*"'
 $ bash each '$tool --no-such-option > out 2> errors; [ $? = 2 ] && [ ! -s out ] && [ $(wc -l < errors) = 1 ] && grep -q "^$tool: .*--no-such-option" errors'

@@ -152,3 +152,13 @@ $ ffilter "$(printf '(%.0s' $(seq 50000))" > out
 $ printf 'n\n9999\n10001\n' | csvsrc | ffilter "n in [$(seq -s , 10000)]" | fsink
 n
 9999
+
+=== ids too long to be exact numbers are equal only if their digits are
+$ printf 'a,b\n%s1,%s2\n' 34028236692093846346337460743176821145{,} | csvsrc | fmap 'r = a == b' | fcut r | fsink
+r
+false
+
+=== a variable that holds a code matches only that code
+$ printf 'z\n007\n7\n' | csvsrc | v=007 ffilter 'z == $v' | fsink
+z
+007

@@ -96,3 +96,7 @@ $ fgzip in.csv
 $ fgzip -d -t csv
 ! do not go together
 ? 2
+
+=== records that are being packed do not pass for a whole archive after a kill
+$ mkfifo feed; csvsrc < feed | fgzip > out.gz & exec 3> feed; printf 'a\n1\n' >&3; until [ -s out.gz ]; do sleep 0.02; done; { kill -9 $!; exec 3>&-; wait; } 2> /dev/null; gzip -t out.gz 2> /dev/null || echo broken
+broken

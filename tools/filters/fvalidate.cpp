@@ -15,8 +15,8 @@ Tool fvalidate_tool() {
           Role::filter,
           "pass records on; one that breaks a rule is an error",
           "'RULE'...",
-          "csvsrc orders.csv | fvalidate 'qty > 0' 'country =~ \"^[A-Z]{2}$\"' | fsink out.csv\n"
-          "csvsrc orders.csv | fvalidate 'price != null' --rejects bad.jsonl | fsink out.csv\n"
+          "csvsrc orders.csv | fvalidate 'qty > 0' 'country =~ \"^[A-Z]{2}$\"'\n"
+          "csvsrc orders.csv | fvalidate 'price != null' --rejects bad.jsonl\n"
           "man sluice-expressions",
           {},
           make};

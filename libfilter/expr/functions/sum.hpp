@@ -8,7 +8,7 @@ namespace filter {
 class Sum {
  public:
   void add(Value number) {
-    ++count_;
+    if (count_++ == 0 && number.is(Kind::decimal)) scale_ = static_cast<int16_t>(number.scale());
     // 2^32 additions of 64 bits each stay far inside 38 digits; the slow way checks every 2^32nd.
     if (number.is(Kind::decimal) && number.scale() == scale_ && static_cast<uint32_t>(count_) != 0 &&
         !wide_) {
