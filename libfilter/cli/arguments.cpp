@@ -40,6 +40,8 @@ po::parsed_options parse(std::span<const std::string> words, std::span<const Opt
         .run();
   } catch (const po::unknown_option& error) {
     const std::string name = error.get_option_name();
+    if (name.size() > 1 && is_digit(name[1]) && std::ranges::count(options, 'n', &Option::letter) > 0)
+      fail_usage("write -n {}", printable(name.substr(1)));
     const std::string hint = name.starts_with("--") ? suggest(name.substr(0, name.find('=')), names) : "";
     fail_usage("there is no option {}{}", in_quotes(name),
                hint.ends_with('?') ? hint : "; --help lists them, and -- ends them");

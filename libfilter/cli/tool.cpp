@@ -19,7 +19,7 @@ std::vector<Option> all_options(const Tool& tool) {
   return tool.options + std::vector<Option>{
                             {"skip-limit", 0, "N", "pass over up to N bad records"},
                             {"rejects", 0, "FILE", "save bad records there (alone: no limit)"},
-                            {"threads", 0, "N", "default: every core, or SLUICE_THREADS"},
+                            {"threads", 0, "N", "default: SLUICE_THREADS, or the cores"},
                             {"help", 'h', "", ""},
                             {"version", 0, "", ""},
                         };

@@ -84,9 +84,9 @@ size_t default_threads() {
   const char* const setting = std::getenv("SLUICE_THREADS");
   if (setting == nullptr || *setting == '\0') {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0
-               ? CPU_COUNT(&cores)
-               : std::max(1U, std::thread::hardware_concurrency());
+    // Each thread has blocks of its own, and more than this many would take a streaming tool past 100 MiB.
+    constexpr size_t most = 16;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::min<size_t>(CPU_COUNT(&cores), most) : most;
   }
   const std::string_view text = setting;
   size_t threads = 0;

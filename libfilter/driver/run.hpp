@@ -7,7 +7,7 @@
 
 namespace filter {
 
-// The cores that this process may use, or SLUICE_THREADS.
+// SLUICE_THREADS, or else the cores that this process may use, up to 16.
 size_t default_threads();
 
 struct RunOptions {

@@ -40,7 +40,13 @@ class Sort final : public Filter {
   void process(Batch& batch, Turn& turn) override {
     std::vector<Cells> columns;
     columns.reserve(keys_.size());
-    for (const SortField& key : keys_) columns.push_back(key.field.require(batch));
+    for (const SortField& key : keys_) {
+      if (batch.fields_known && key.field.name().find(',') != std::string::npos &&
+          key.field.positions(batch).empty()) {
+        fail_usage("no field is named {}; separate the fields with spaces", in_quotes(key.field.name()));
+      }
+      columns.push_back(key.field.require(batch));
+    }
     const RowPacker::Plan plan = packer_.plan(batch);
     Items items;
     Arena arena;
