@@ -13,6 +13,7 @@ root = include_directories('.')
 add_project_arguments(
   '-ffunction-sections',
   '-fdata-sections',
+  '-fno-semantic-interposition',
   '-Wno-missing-field-initializers',
   language: 'cpp',
 )

@@ -33,7 +33,7 @@ const Function* find_function(std::string_view name) {
     for (const Function& function : family) names.emplace_back(function.name);
   }
   for (const AcrossRecords& other : functions_across_records()) names.emplace_back(other.name);
-  const std::string hint = suggest(call.name, names);
+  const std::string hint = suggest(call.name == "avg" || call.name == "average" ? "mean" : call.name, names);
   call.refuse(fmt::format("no function is named {}{}", in_quotes(call.name),
                           hint.ends_with('?') ? hint : "; sluice-expressions(7) lists them"));
 }

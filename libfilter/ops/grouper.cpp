@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "libfilter/base/unicode.hpp"
 #include "libfilter/ops/key_table.hpp"
 #include "libfilter/ops/packed_value.hpp"
 #include "libfilter/ops/sort_key.hpp"
@@ -59,7 +60,10 @@ class Grouper::Table {
     }
     for (const auto& accumulator : accumulators_) {
       const Value value = group.values.emplace_back(accumulator->result(taken_, arena));
-      if (value.is(Kind::fault)) fail(ErrorClass::eval, "the aggregate of a group {}", value.reason());
+      if (!value.is(Kind::fault)) continue;
+      const std::string key =
+          key_fields_ == 0 ? "all the records" : in_quotes(text_of(group.values[0], arena));
+      fail(ErrorClass::eval, "an aggregate of {} {}; filter out its extreme values", key, value.reason());
     }
     ++taken_;
     return true;

@@ -38,7 +38,7 @@ uint32_t RecordIndexer::column_named(std::string_view name) {
 }
 
 void RecordIndexer::add_unexpected(std::string_view name, uint32_t begin, uint32_t end) {
-  for (; cells_noted_ < cell_count_; ++cells_noted_) last_used_[cells_[cells_noted_].column] = serial_;
+  for (; cells_noted_ < cell_count(); ++cells_noted_) last_used_[cells_[cells_noted_].column] = serial_;
   const uint32_t named = column_named(name);
   uint32_t column = named;
   if (last_used_[named] == serial_) {
@@ -51,35 +51,44 @@ void RecordIndexer::add_unexpected(std::string_view name, uint32_t begin, uint32
     while (used(suffix)) ++suffix;
     repeats_[named] = suffix;
   }
-  const auto [child, is_new] = children_.try_emplace(uint64_t{node_} << 32 | column, nodes_.size());
-  if (is_new) {
-    Node& node = nodes_.emplace_back(
-        Node{.start = load<Sixteen>(names_[named].data()), .name = names_[named], .column = column});
-    uint32_t* link = &nodes_[node_].child;
+  Node*& child = children_[uint64_t{cursor.node_->number} << 32 | column];
+  if (child == nullptr) {
+    child = &nodes_.emplace_back(Node{.start = load<Sixteen>(names_[named].data()),
+                                      .name = names_[named],
+                                      .column = column,
+                                      .number = static_cast<uint32_t>(nodes_.size())});
+    Node** link = &cursor.node_->child;
     int linked = 0;
-    for (; *link != 0; ++linked) link = &nodes_[*link].sibling;
-    if (linked < 8 && node.name.find('\\') == std::string_view::npos) *link = child->second;
+    for (; *link != nullptr; ++linked) link = &(*link)->sibling;
+    if (linked < 8 && name.find('\\') == std::string_view::npos) *link = child;
   }
-  take(child->second, begin, end);
+  if (cursor.next_ == cursor.limit_) {
+    const size_t count = cell_count();
+    cells_.resize(2 * count + 64);
+    cursor.next_ = &cells_[count];
+    cursor.limit_ = cells_.data() + cells_.size();
+  }
+  cursor.take(child, begin, end);
 }
 
 void RecordIndexer::end_record(uint64_t place) {
-  uint32_t& shape = nodes_[node_].shape;
+  uint32_t& shape = cursor.node_->shape;
   if (shape == UINT32_MAX) {
     shape = static_cast<uint32_t>(shapes_.lists.size());
     std::vector<uint32_t>& list = shapes_.lists.emplace_back();
-    for (size_t i = record_start_; i < cell_count_; ++i) list.push_back(cells_[i].column);
+    for (size_t i = record_start_; i < cell_count(); ++i) list.push_back(cells_[i].column);
   }
   shapes_.of_row.push_back(shape);
   places_.push_back(place);
-  record_start_ = cell_count_;
-  ++row_;
+  record_start_ = cell_count();
+  ++cursor.row_;
   drop_record();
 }
 
 void RecordIndexer::drop_record() {
-  cell_count_ = cells_noted_ = record_start_;
-  node_ = 0;
+  cells_noted_ = record_start_;
+  cursor.next_ = cells_.data() + record_start_;
+  cursor.node_ = &nodes_.front();
   ++serial_;
 }
 
@@ -90,8 +99,9 @@ void RecordIndexer::finish(Batch& batch, const Cells& like, uint32_t hole) {
   auto* const index = reinterpret_cast<uint32_t*>(buffer->data());
   const size_t width = names_.size();
   auto* const pairs = reinterpret_cast<uint64_t*>(buffer->data());
-  if (cell_count_ < records() * width) std::fill_n(pairs, records() * width, hole | uint64_t{hole + 1} << 32);
-  for (const Cell& cell : std::span(cells_).first(cell_count_))
+  if (cell_count() < records() * width)
+    std::fill_n(pairs, records() * width, hole | uint64_t{hole + 1} << 32);
+  for (const Cell& cell : std::span(cells_).first(cell_count()))
     pairs[cell.row * width + cell.column] = cell.entries;
 
   batch.columns.clear();
@@ -117,12 +127,11 @@ void RecordIndexer::clear() {
   repeats_.clear();
   nodes_.assign(1, {});
   children_.clear();
-  cell_count_ = cells_noted_ = 0;
-  row_ = 0;
+  cursor.row_ = 0;
   places_.clear();
   shapes_ = {};
   record_start_ = 0;
-  node_ = 0;
+  drop_record();
 }
 
 void RecordBuilder::finish(Batch& batch) {

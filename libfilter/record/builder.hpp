@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -48,30 +49,63 @@ Cells constant_cells(Value value, Batch& owner);
 // Makes the columns and shapes of a batch from records that each name their own fields. The caller holds
 // the cells' bytes.
 class RecordIndexer {
+  // The records seen so far form a tree: a node stands for a sequence of names.
+  struct Node {
+    Sixteen start = {};  // of the name
+    std::string_view name;
+    Node* child = nullptr;  // the first few are linked; all are in `children_`
+    Node* sibling = nullptr;
+    uint32_t column = 0;
+    uint32_t shape = UINT32_MAX;
+    uint32_t number = 0;
+  };
+  struct Cell {
+    uint32_t row;
+    uint32_t column;
+    uint64_t entries;  // its two, as they go into the index
+  };
+
  public:
+  // How far the present record has come. A hot loop works on a copy, which stays in registers.
+  class Cursor {
+   public:
+    // The quick way to add a cell. It takes only a name that has come at this point in earlier records and
+    // has no backslash, so a JSON key can be tried before its escapes are undone.
+    [[gnu::always_inline]] bool add_expected_padded(std::string_view name, uint32_t begin, uint32_t end) {
+      const auto start = load<Sixteen>(name.data());
+      for (Node* child = node_->child; child != nullptr && next_ != limit_; child = child->sibling) {
+        if (child->name.size() == name.size() &&
+            (first_set(start != child->start) >= name.size() || child->name == name)) {
+          take(child, begin, end);
+          return true;
+        }
+      }
+      return false;
+    }
+
+   private:
+    friend class RecordIndexer;
+
+    void take(Node* node, uint32_t begin, uint32_t end) {
+      *next_++ = {row_, node->column, begin | uint64_t{end + 1} << 32};
+      node_ = node;
+    }
+
+    Node* node_ = nullptr;
+    Cell* next_ = nullptr;
+    Cell* limit_ = nullptr;
+    uint32_t row_ = 0;
+  };
+
   RecordIndexer() { clear(); }
 
   // A cell is [begin, end) in the caller's bytes. A name that the record already has gets a free one.
   void add(std::string_view name, uint32_t begin, uint32_t end) {
-    for (uint32_t child = nodes_[node_].child; child != 0; child = nodes_[child].sibling) {
-      if (nodes_[child].name == name) return take(child, begin, end);
+    for (Node* child = cursor.node_->child; child != nullptr && cursor.next_ != cursor.limit_;
+         child = child->sibling) {
+      if (child->name == name) return cursor.take(child, begin, end);
     }
     add_unexpected(name, begin, end);
-  }
-
-  // The quick way, which takes only a name that has come at this point in earlier records and has no
-  // backslash; so a JSON key can be tried before its escapes are undone.
-  [[gnu::always_inline]] bool add_expected_padded(std::string_view name, uint32_t begin, uint32_t end) {
-    const auto start = load<Sixteen>(name.data());
-    for (uint32_t child = nodes_[node_].child; child != 0; child = nodes_[child].sibling) {
-      const Node& node = nodes_[child];
-      if (node.name.size() == name.size() &&
-          (first_set(start != node.start) >= name.size() || node.name == name)) {
-        take(child, begin, end);
-        return true;
-      }
-    }
-    return false;
   }
 
   // `place` is as in Origin::of_row.
@@ -81,36 +115,16 @@ class RecordIndexer {
   size_t records() const { return places_.size(); }
 
   // Whether the records have so few fields in common that a table of them would be mostly holes.
-  bool is_sparse() const { return records() * names_.size() > 8 * cell_count_ + 32768; }
+  bool is_sparse() const { return records() * names_.size() > 8 * cell_count() + 32768; }
 
   // Fills in `batch` and starts afresh. `like` gives the cells' data, encoding and style. In `like.data`,
   // the cell [hole, hole) must read as null.
   void finish(Batch& batch, const Cells& like, uint32_t hole);
 
- private:
-  // The records seen so far form a tree: a node stands for a sequence of names.
-  struct Node {
-    Sixteen start = {};  // of the name
-    std::string_view name;
-    uint32_t column = 0;
-    uint32_t child = 0;  // the first few are linked; all are in `children_`
-    uint32_t sibling = 0;
-    uint32_t shape = UINT32_MAX;
-  };
-  struct Cell {
-    uint32_t row;
-    uint32_t column;
-    uint64_t entries;  // its two, as they go into the index
-  };
+  Cursor cursor;
 
-  [[gnu::always_inline]] void take(uint32_t node, uint32_t begin, uint32_t end) {
-    if (cell_count_ == cells_.size()) cells_.resize(2 * cell_count_ + 64);
-    Cell& cell = cells_[cell_count_++];
-    cell.row = row_;
-    cell.column = nodes_[node].column;
-    cell.entries = begin | uint64_t{end + 1} << 32;
-    node_ = node;
-  }
+ private:
+  size_t cell_count() const { return static_cast<size_t>(cursor.next_ - cells_.data()); }
   void add_unexpected(std::string_view name, uint32_t begin, uint32_t end);
   uint32_t column_named(std::string_view name);
   void clear();
@@ -120,16 +134,13 @@ class RecordIndexer {
   std::unordered_map<std::string_view, uint32_t> columns_;
   std::vector<uint32_t> last_used_;  // for each column, the serial number of the last record that had it
   std::vector<uint32_t> repeats_;  // for each column, the last suffix that a repeat of it got in that record
-  std::vector<Node> nodes_;
-  std::unordered_map<uint64_t, uint32_t> children_;  // by node << 32 | column
+  std::deque<Node> nodes_;
+  std::unordered_map<uint64_t, Node*> children_;  // by node << 32 | column
   std::vector<Cell> cells_;
-  size_t cell_count_ = 0;
   size_t cells_noted_ = 0;  // in last_used_
-  uint32_t row_ = 0;
   std::vector<uint64_t> places_;
   Shapes shapes_;
   size_t record_start_ = 0;
-  uint32_t node_ = 0;
   uint32_t serial_ = 1;
 };
 

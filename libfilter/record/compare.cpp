@@ -56,7 +56,9 @@ Value order_texts(Value a, Value b, Arena& arena) {
     if (x.is(Kind::fault)) return x.blaming(0);
     if (y.is(Kind::fault)) return y.blaming(1);
     // Two ids of over 38 digits can be one double, and still differ.
-    const bool blurred = x.is(Kind::real) && y.is(Kind::real) && x.real() == y.real();
+    const bool blurred = x.is(Kind::real) && y.is(Kind::real) && x.real() == y.real() &&
+                         a.chars().find_first_of("eE.,") == std::string_view::npos &&
+                         b.chars().find_first_of("eE.,") == std::string_view::npos;
     if (rank_of(x) == rank_of(y) && !blurred) return Value::of_integer(compare_read(x, y, arena));
   }
   return Value::of_integer(compare_texts(a, b, arena));

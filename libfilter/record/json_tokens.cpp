@@ -44,7 +44,10 @@ bool JsonIndexer::Tokens::skip_nested(size_t depth) {
   static_assert(limits::nesting == 1000);
   if (depth > limits::nesting)
     return refuse("lists and objects are nested over 1000 deep, which is the limit");
-  if (peek() == '{') return read_object(depth, [](auto... /*member*/) {});
+  if (peek() == '{')
+    return read_object(
+        depth, [](auto... /*member*/) {},
+        [](const char* /*text*/, const uint32_t* first, const uint32_t* /*end*/) { return first; });
   ++at;
   if (peek() == ']') return expect(']', "");
   do {

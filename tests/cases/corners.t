@@ -143,3 +143,19 @@ $ : > screen; script -qfec 'bash endless' /dev/null > screen; tr '\r' '\n' < scr
 $ : > screen; { sleep 1.3; cp screen idle; printf 'a\nx\n\4'; } | script -qfec 'csvsrc > out.csv' /dev/null > screen; cat idle out.csv
 a
 x
+
+=== tiny numbers are equal however they are spelled
+$ printf 'a,b\n1e-50,1.0e-50\n' | csvsrc | fmap 'r = a == b' | fcut r | fsink
+r
+true
+
+=== habits from other tools get the remedy
+$ printf 'a,b\n1,2\n' > in.csv; csvsrc in.csv | fgroup 'm = avg(a)' > out
+! did you mean "mean"?
+? 2
+$ csvsrc in.csv | fsort a,b > out
+! separate the fields with spaces
+? 2
+$ csvsrc in.csv | fhead -5 > out
+! write -n 5
+? 2

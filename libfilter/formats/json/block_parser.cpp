@@ -17,6 +17,25 @@ struct Workspace {
   Arena arena;
 };
 
+// Most members are four tokens: an expected key, a colon, a string or an atom, and a comma, with no space
+// before the colon or the comma. Checking for just that takes half the instructions of following the grammar.
+[[gnu::noinline]] const uint32_t* take_usual_members(const char* text, const uint32_t* at,
+                                                     const uint32_t* end, uint32_t offset,
+                                                     RecordIndexer::Cursor& kept) {
+  RecordIndexer::Cursor cursor = kept;
+  for (; end - at >= 4; at += 4) {
+    const char* const key = text + at[0];
+    const char* const colon = text + at[1];
+    const char* const value = text + at[2];
+    const char* const comma = text + at[3];
+    if (*key != '"' || colon[-1] != '"' || *colon != ':' || *comma != ',') break;
+    if (*value == '"' ? comma[-1] != '"' : !JsonIndexer::Tokens::is_json_atom({value, comma})) break;
+    if (!cursor.add_expected_padded({key + 1, colon - 1}, offset + at[2], offset + at[3])) break;
+  }
+  kept = cursor;
+  return at;
+}
+
 class BlockParser {
  public:
   BlockParser(const Block& block, Style strings, Batch& batch, const std::function<void()>& flush,
@@ -141,10 +160,15 @@ class BlockParser {
     RecordIndexer& records = work_.records;
     bool good = false;
     if (tokens.peek() == '{') {
-      good = tokens.read_object(1, [&](std::string_view key, uint32_t begin, uint32_t end) {
-        if (!records.add_expected_padded(key, offset + begin, offset + end))
-          records.add(unescape_json(key, work_.arena), offset + begin, offset + end);
-      });
+      good = tokens.read_object(
+          1,
+          [&](std::string_view key, uint32_t begin, uint32_t end) {
+            if (!records.cursor.add_expected_padded(key, offset + begin, offset + end))
+              records.add(unescape_json(key, work_.arena), offset + begin, offset + end);
+          },
+          [&](const char* text, const uint32_t* at, const uint32_t* end) {
+            return take_usual_members(text, at, end, offset, records.cursor);
+          });
     } else if (tokens.skip_value()) {
       good = true;
       records.add("value", offset + start, offset + tokens.previous_end());
