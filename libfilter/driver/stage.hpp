@@ -4,6 +4,7 @@
 // The driver (run.hpp) carries each batch through all the stages of a process on one thread, and many
 // batches at once.
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <string>
@@ -101,15 +102,14 @@ struct Stages {
   std::unique_ptr<Sink> sink;
 
   Stages() = default;
-  template <typename Kind>
-  Stages(std::unique_ptr<Kind> stage) {  // NOLINT(google-explicit-constructor): one stage is a list of one
-    if constexpr (std::is_base_of_v<Source, Kind>) {
-      source = std::move(stage);
-    } else if constexpr (std::is_base_of_v<Sink, Kind>) {
-      sink = std::move(stage);
-    } else {
-      filters.push_back(std::move(stage));
-    }
+  // One stage is a list of one.
+  template <std::derived_from<Source> Kind>
+  Stages(std::unique_ptr<Kind> stage) : source(std::move(stage)) {}
+  template <std::derived_from<Sink> Kind>
+  Stages(std::unique_ptr<Kind> stage) : sink(std::move(stage)) {}
+  template <std::derived_from<Filter> Kind>
+  Stages(std::unique_ptr<Kind> stage) {
+    filters.push_back(std::move(stage));
   }
 
   void append(Stages more) {

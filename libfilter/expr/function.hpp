@@ -3,6 +3,7 @@
 // What the families of functions are made of. A new function is one scalar routine and one line in its
 // family's table.
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -68,7 +69,9 @@ void each(const Call& call) {
       if (value.is(Kind::fault)) early = value;
       if (!takes_nulls && is_null(value) && !early.is(Kind::fault)) early = passing_null(value);
     }
-    call.out[row] = early.is(Kind::boolean) ? routine(arguments) : early;
+    const Value result = early.is(Kind::boolean) ? routine(arguments) : early;
+    const bool doubtful = result.is(Kind::text) && std::ranges::any_of(values, &Value::has_doubtful_mark);
+    call.out[row] = doubtful ? result.with_doubtful_mark() : result;
   }
 }
 

@@ -24,7 +24,7 @@ class ColumnBuilder {
   // Quicker, for a value from a batch or an arena.
   void set_padded(uint32_t row, Value value) {
     char* const to = bytes_.reserve(tagged_size(value));
-    end_cell(row, value.is(Kind::text) ? store(copy_padded(to, value.chars()), Tag::text)
+    end_cell(row, value.is(Kind::text) ? store(copy_padded(to, value.chars()), text_tag(value))
                                        : write_tagged(to, value));
   }
 

@@ -81,6 +81,7 @@ Value value_of_tagged(std::string_view raw) {
     case Tag::boolean: return Value::of_boolean(raw.starts_with('t'));
     case Tag::number: return Value::of_text(raw, Kind::spelled);
     case Tag::nested: return Value::of_text(raw, Kind::nested);
+    case Tag::text_with_doubtful_mark: return Value::of_text(raw).with_doubtful_mark();
     case Tag::real: {
       double real = 0;
       fast_float::from_chars(raw.data(), raw.data() + raw.size(), real);
@@ -109,7 +110,7 @@ char* write_any_tagged(char* to, Value value) {
     case Kind::real: return store(to, Tag::real);
     case Kind::date:
     case Kind::time: return store(to, Tag::moment);
-    case Kind::text: return store(to, Tag::text);
+    case Kind::text: return store(to, text_tag(value));
     case Kind::nested: return store(to, Tag::nested);
     case Kind::cell: {
       const Style style = value.style();

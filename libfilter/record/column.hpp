@@ -31,7 +31,8 @@ enum class Tag : uint8_t {
   text,
   nested,
   cell_with_century,  // the text is followed by three bytes: the packed style and the century
-  cell = 0x80,        // plus the packed style
+  text_with_doubtful_mark,
+  cell = 0x80,  // plus the packed style
 };
 
 // Where a column's cells are and how to read them. It points into buffers that its batch keeps alive.
@@ -110,6 +111,10 @@ inline std::string_view Cells::text(uint32_t row, Arena& arena) const {
   return encoding == Encoding::csv ? csv_text(cell, arena) : text_of(value(row, arena), arena);
 }
 
+inline Tag text_tag(Value text) {
+  return text.has_doubtful_mark() ? Tag::text_with_doubtful_mark : Tag::text;
+}
+
 // The most bytes that write_tagged() writes.
 inline size_t tagged_size(Value value) {
   return value.has_chars() ? value.chars().size() + 4 : longest_scalar + 1;
@@ -119,7 +124,7 @@ inline size_t tagged_size(Value value) {
 char* write_any_tagged(char* to, Value value);
 inline char* write_tagged(char* to, Value value) {
   if (value.is(Kind::decimal)) return store(write_decimal(to, value.units(), value.scale()), Tag::number);
-  if (value.is(Kind::text)) return store(copy(to, value.chars()), Tag::text);
+  if (value.is(Kind::text)) return store(copy(to, value.chars()), text_tag(value));
   return write_any_tagged(to, value);
 }
 

@@ -56,9 +56,10 @@ Value order_texts(Value a, Value b, Arena& arena) {
     if (x.is(Kind::fault)) return x.blaming(0);
     if (y.is(Kind::fault)) return y.blaming(1);
     // Two ids of over 38 digits can be one double, and still differ.
-    const bool blurred = x.is(Kind::real) && y.is(Kind::real) && x.real() == y.real() &&
-                         a.chars().find_first_of("eE.,") == std::string_view::npos &&
-                         b.chars().find_first_of("eE.,") == std::string_view::npos;
+    const auto is_id = [](Value text, Value number) {
+      return number.is(Kind::real) && text.chars().find_first_of("eE.,") == std::string_view::npos;
+    };
+    const bool blurred = is_id(a, x) && is_id(b, y) && x.real() == y.real();
     if (rank_of(x) == rank_of(y) && !blurred) return Value::of_integer(compare_read(x, y, arena));
   }
   return Value::of_integer(compare_texts(a, b, arena));
@@ -99,9 +100,7 @@ Value equal(Value a, Value b, Arena& arena) {
   const bool same = compare_texts(a, b, arena) == 0;
   if (same || !a.is(Kind::cell) || !b.is(Kind::cell)) return Value::of_boolean(same);
   const Value sign = order_texts(a, b, arena);
-  if (sign.is(Kind::fault)) return sign;
-  // Numbers too long to be exact are ids, which rounding must not make equal.
-  return Value::of_boolean(sign.units() == 0 && !as_found(a, arena).is(Kind::real));
+  return sign.is(Kind::fault) ? sign : Value::of_boolean(sign.units() == 0);
 }
 
 Value order(Value a, Value b, Arena& arena) {

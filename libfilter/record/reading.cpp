@@ -62,6 +62,9 @@ Value as_number_slowly(Value value, Arena& arena) {
     const std::string_view text = trim(value.chars());
     if (is_missing(text)) return Value::null();
     const Value number = read_number(text, value.style().mark, arena);
+    if (number.is(Kind::fault) && value.is(Kind::text)) {
+      return Value::fault(R"(could be thousands or decimals; read it with number(x, ".") or number(x, ","))");
+    }
     if (!number.is(Kind::null)) return number;
   }
   return Value::fault("is not a number");

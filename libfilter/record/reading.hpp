@@ -48,6 +48,7 @@ Value as_moment(Value value);
 Value as_boolean(Value value);
 inline Value as_text(Value value, Arena& arena) {
   if (is_null(value)) return passing_null(value);
+  if (value.has_doubtful_mark()) return value.with_doubtful_mark();
   return value.is(Kind::fault) ? value : Value::of_text(text_of(value, arena));
 }
 

@@ -90,6 +90,15 @@ class Value {
   Style style() const { return Style::unpack(small(), extra()); }
   const char* reason() const { return std::bit_cast<const char*>(word_); }
 
+  // Text made from a cell whose decimal mark may be a comma. Nothing tells whether the making has changed the
+  // mark, so 1.234 in it is as ambiguous as 1,234.
+  Value with_doubtful_mark() const {
+    return {Kind::text, word_, size(), Style{.mark = DecimalMark::open_strict}.pack()};
+  }
+  bool has_doubtful_mark() const {
+    return is_textual() && (style().mark == DecimalMark::open_strict || style().mark == DecimalMark::comma);
+  }
+
   // Which argument of a function a fault is about; the first, unless told.
   uint32_t blamed() const { return size(); }
   Value blaming(uint32_t argument) const { return {Kind::fault, word_, argument}; }

@@ -40,6 +40,7 @@ Stages make_calls(std::span<Assignment> calls, const std::vector<Field>& keys, B
 Stages make_map(const std::vector<std::string>& texts, const std::vector<Field>& keys, Budget budget) {
   std::vector<Assignment> assignments;
   std::vector<std::vector<Assignment>> calls;
+  calls.reserve(texts.size());
   size_t serial = 0;
   for (const std::string& text : texts) {
     calls.push_back(hoist_calls(

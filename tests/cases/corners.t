@@ -137,7 +137,7 @@ $ : > screen; NO_COLOR=1 script -qfec 'bash feed | csvsrc' /dev/null > screen; g
 stty cols 12
 yes a,b | csvsrc > /dev/null &
 until grep -q csvsrc screen; do sleep 0.05; done
-kill $!
+source=$!; disown; kill $source
 $ : > screen; script -qfec 'bash endless' /dev/null > screen; tr '\r' '\n' < screen | sed -n 's/.*\(csvsrc.*\)/\1/p' | awk '{ print length }' | sort -u
 11
 $ : > screen; { sleep 1.3; cp screen idle; printf 'a\nx\n\4'; } | script -qfec 'csvsrc > out.csv' /dev/null > screen; cat idle out.csv

@@ -64,3 +64,17 @@ c,z
 $ printf 'a,b\n%s1,%s2\n' $(printf '7%.0s' {1..44}){,} | csvsrc | fmap 'e = a == b' | fcut e | fsink
 e
 false
+
+=== text made from a cell with decimal commas is not read by the point
+--- de.csv
+item;rate;cost
+a;0,5;1.234 EUR
+b;1,25;12,5 EUR
+$ csvsrc de.csv | fmap 'n = replace(cost, " EUR", "")' | fmap 'n = n + 1' | fsink out.csv
+! de.csv:2
+! number(x, ",")
+? 1
+$ csvsrc de.csv | fmap 'n = number(replace(cost, " EUR", ""), ",")' 'r = replace(rate, ",", ".") * 2' | fcut n r | fsink
+n,r
+1234,1.0
+12.5,2.50

@@ -6,7 +6,7 @@ namespace {
 
 class TableEncoder final : public Encoder {
  public:
-  explicit TableEncoder(const EncoderOptions& options) : options_(options) {}
+  explicit TableEncoder(EncoderOptions options) : options_(std::move(options)) {}
 
   bool has_columns() const override { return true; }
   bool measures() const override { return true; }
