@@ -135,7 +135,7 @@ $ : > screen; NO_COLOR=1 script -qfec 'bash feed | csvsrc' /dev/null > screen; g
 === progress fits the terminal, and leaves what is typed alone
 --- endless
 stty cols 12
-yes a,b | csvsrc > /dev/null &
+{ echo x,y; yes a,b; } | csvsrc > /dev/null &
 until grep -q csvsrc screen; do sleep 0.05; done
 source=$!; disown; kill $source
 $ : > screen; script -qfec 'bash endless' /dev/null > screen; tr '\r' '\n' < screen | sed -n 's/.*\(csvsrc.*\)/\1/p' | awk '{ print length }' | sort -u
