@@ -12,7 +12,13 @@ namespace filter {
     if (slot.number == absent) return at;
     if (slot.hash != key.hash || slot.size != key.size) continue;
     if (key.size > short_key) {
-      if (std::memcmp(std::bit_cast<const char*>(slot.words[0]), key.data, key.size) == 0) return at;
+      const char* const known = std::bit_cast<const char*>(slot.words[0]);
+      const auto differs = [&](size_t from) {
+        return first_set(load<Sixteen>(known + from) != load<Sixteen>(key.data + from)) < 16;
+      };
+      if (!differs(0) && !differs(key.size - 16) &&
+          (key.size <= 32 || std::memcmp(known, key.data, key.size) == 0))
+        return at;
     } else if (const auto words = first_bytes_padded(key.bytes());
                slot.words[0] == words[0] && slot.words[1] == words[1]) {
       return at;
@@ -42,7 +48,8 @@ void KeyTable::insert(std::span<const Key> keys, std::span<uint32_t> numbers) {
     numbers[i] = static_cast<uint32_t>(size_++);
     slot = {first_bytes_padded(key.bytes()), key.size, key.hash, numbers[i]};
     if (key.size > short_key) slot.words[0] = std::bit_cast<uint64_t>(long_keys_.copy(key.bytes()).data());
-    if (size_ * 2 > slots_.size()) grow();
+    // A small table is kept sparse: it costs nothing, and each collision is a mispredicted branch.
+    if (size_ * (slots_.size() < 8192 ? 8 : 2) > slots_.size()) grow();
   }
 }
 

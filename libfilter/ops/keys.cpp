@@ -43,6 +43,35 @@ inline bool is_own_key(std::string_view text, Content content) {
          find_padded(text, [](Sixteen bytes) { return bytes >= 0xCC; }) >= text.size();
 }
 
+// The commonest of those, told from a raw csv cell with one branch: it is short, starts with a letter, and
+// does not end in a year.
+inline bool is_word(std::string_view raw) {
+  const size_t size = raw.size();
+  if (size - 1 >= 32) return false;
+  // Bytes of the next cells may count too, which only sends this one the slow way.
+  const bool plain =
+      first_set((load<Sixteen>(raw.data()) >= 0xCC) | (load<Sixteen>(raw.data() + 16) >= 0xCC)) == 16;
+  const int ends_in_year =
+      static_cast<int>(is_digit(raw.back())) & static_cast<int>(raw[std::max<size_t>(size, 5) - 5] < '0');
+  return (static_cast<int>(is_letter(raw.front())) & static_cast<int>(raw.back() > ' ') &
+          static_cast<int>(plain) & ~ends_in_year) != 0;
+}
+
+// A short key is hashed as 32 bytes, which spares the branches on its size: each half is folded through
+// one wide multiplication.
+[[gnu::always_inline]] inline Key hashed(std::string_view bytes) {
+  const auto size = static_cast<uint32_t>(bytes.size());
+  if (size > 32) return {bytes.data(), size, static_cast<uint32_t>(XXH3_64bits(bytes.data(), size))};
+  const auto fold = [](uint64_t a, uint64_t b) {
+    __extension__ const auto product =
+        static_cast<unsigned __int128>(a ^ 0x9E3779B97F4A7C15) * (b ^ 0xC2B2AE3D27D4EB4F);
+    return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+  };
+  const auto front = first_bytes_padded(bytes);
+  const auto back = first_bytes_padded({bytes.data() + 16, size - std::min(size, 16U)});
+  return {bytes.data(), size, static_cast<uint32_t>(fold(fold(front[0], front[1]), ~fold(back[0], back[1])))};
+}
+
 [[gnu::always_inline]] inline std::string_view quick_key_part(Value value, Arena& arena) {
   if (value.is(Kind::cell) && is_own_key(value.chars(), value.style().content)) return value.chars();
   return is_null(value) ? arena.copy({&null_mark, 1}) : key_text(value, arena);
@@ -85,13 +114,7 @@ void check_days(std::span<const Value> values, size_t column) {
 
 std::string_view key_part(Value value, Arena& arena) { return quick_key_part(value, arena); }
 
-[[gnu::flatten]] Key Key::of(std::string_view bytes) {
-  // A short key is hashed as sixteen bytes, which spares the branches on its size.
-  const std::array<uint64_t, 2> words = first_bytes_padded(bytes);
-  const uint64_t hash = bytes.size() <= sizeof words ? XXH3_64bits(words.data(), sizeof words)
-                                                     : XXH3_64bits(bytes.data(), bytes.size());
-  return {bytes.data(), static_cast<uint32_t>(bytes.size()), static_cast<uint32_t>(hash)};
-}
+Key Key::of(std::string_view bytes) { return hashed(bytes); }
 
 bool Key::has_null() const {
   return find_padded(bytes(), [](Sixteen lanes) { return lanes == static_cast<uint8_t>(null_mark); }) < size;
@@ -110,10 +133,21 @@ std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_
     const size_t count = std::min(slice, rows.size() - done);
     size_t size = 0;
     for (size_t column = 0; column < columns.size(); ++column) {
-      columns[column].values(rows.subspan(done, count), values.data(), arena);
+      const Cells cells = columns[column];
+      std::string_view* part = &parts[column];
+      const bool words = cells.encoding == Encoding::csv && cells.style.content < Content::plain_numbers;
+      if (words && is_word(cells.raw(rows[done]))) {
+        for (size_t i = done; i < done + count; ++i, part += columns.size()) {
+          if (i + 16 < rows.size()) __builtin_prefetch(cells.raw(rows[i + 16]).data());
+          const std::string_view raw = cells.raw(rows[i]);
+          size += (*part = is_word(raw) ? raw : key_part(cells.value(rows[i], arena), arena)).size() + 1;
+        }
+        continue;
+      }
+      cells.values(rows.subspan(done, count), values.data(), arena);
       check_days(values.first(count), column);
-      for (size_t i = 0; i < count; ++i)
-        size += (parts[i * columns.size() + column] = quick_key_part(values[i], arena)).size() + 1;
+      for (size_t i = 0; i < count; ++i, part += columns.size())
+        size += (*part = quick_key_part(values[i], arena)).size() + 1;
     }
     if (columns.size() > 1) {
       // Joined first and hashed afterwards, or each hash would wait for the stores that it reads.
@@ -125,7 +159,7 @@ std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_
         parts[i] = {start, to};
       }
     }
-    for (size_t i = 0; i < count; ++i) keys[done + i] = Key::of(parts[i]);
+    for (size_t i = 0; i < count; ++i) keys[done + i] = hashed(parts[i]);
   }
   return keys;
 }

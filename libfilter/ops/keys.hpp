@@ -13,10 +13,12 @@ namespace filter {
 
 // Up to sixteen bytes of `text`, with zeros in place of whatever follows it.
 inline std::array<uint64_t, 2> first_bytes_padded(std::string_view text) {
-  constexpr Sixteen positions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  const auto kept =
-      std::bit_cast<Sixteen>(positions < static_cast<uint8_t>(std::min<size_t>(text.size(), 16)));
-  return std::bit_cast<std::array<uint64_t, 2>>(load<Sixteen>(text.data()) & kept);
+  // A window that slides from all zeros to all ones.
+  static constexpr std::array<uint64_t, 4> ones_then_zeros = {UINT64_MAX, UINT64_MAX, 0, 0};
+  const char* const mask =
+      reinterpret_cast<const char*>(ones_then_zeros.data()) + 16 - std::min<size_t>(text.size(), 16);
+  return {load<uint64_t>(text.data()) & load<uint64_t>(mask),
+          load<uint64_t>(text.data() + 8) & load<uint64_t>(mask + 8)};
 }
 
 // The values of some fields as one string, equal for records that have the same key. It has padding behind

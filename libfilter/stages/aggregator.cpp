@@ -90,16 +90,24 @@ std::unique_ptr<Source> Aggregator::results() {
 
 // Returns whether there may be more groups.
 bool Aggregator::fill(Batch& batch) {
-  RecordBuilder records;
+  const auto most_rows = static_cast<uint32_t>(std::clamp<size_t>(65536 / (names_.size() + 1), 16, 16384));
+  std::vector<ColumnBuilder> columns;
+  columns.reserve(names_.size());
+  while (columns.size() < names_.size()) columns.emplace_back(most_rows);
   Grouper::Group group;
   Arena arena;
   bool more = true;
-  while (!records.is_full() && (more = grouper_.next(group, arena))) {
-    for (size_t i = 0; i < names_.size(); ++i) records.add(names_[i], group.values[i]);
-    records.end_record(keys_.fields().empty() ? FileTable::nowhere : group.place);
+  uint32_t rows = 0;
+  for (size_t size = 0; rows < most_rows && size < (2 << 20) && (more = grouper_.next(group, arena));
+       ++rows) {
+    for (size_t i = 0; i < columns.size(); ++i) {
+      columns[i].set(rows, group.values[i]);
+      size += tagged_size(group.values[i]);
+    }
+    batch.origin.of_row.push_back(keys_.fields().empty() ? FileTable::nowhere : group.place);
   }
-  records.finish(batch);
-  batch.conform(names_);
+  for (size_t i = 0; i < columns.size(); ++i) batch.columns.push_back({names_[i], columns[i].finish(batch)});
+  batch.select_all(rows);
   batch.origin.files = files_.files();
   // Counts of lines are no longer lines.
   batch.dress = dress_ == Dress::jsonl ? Dress::jsonl : Dress::csv;

@@ -47,9 +47,9 @@ class BlockParser {
         flush_(flush),
         work_(workspace),
         marks_(Buffer::allocate((text_.size() + 65) * sizeof(uint32_t))) {
-    auto* const marks = reinterpret_cast<uint32_t*>(marks_->data());
-    marks[kernels().find_json_marks(text_.data(), text_.size(), marks)] = UINT32_MAX;
-    place_.mark = marks;
+    marks_end_ = reinterpret_cast<uint32_t*>(marks_->data());
+    *marks_end_ = UINT32_MAX;
+    place_.mark = marks_end_;
   }
 
   // After a bad record, the rest is taken in small pieces, so that the good ones around it are kept.
@@ -97,6 +97,7 @@ class BlockParser {
 
   size_t finish() {
     finish_batch();
+    find_marks(text_.size());
     advance(place_, text_.size());
     return place_.line;
   }
@@ -112,6 +113,16 @@ class BlockParser {
     const char* problem = "";
     const char* where = nullptr;  // null if unknown
   };
+
+  // A piece at a time, just after simdjson has brought it into the cache.
+  void find_marks(size_t end) {
+    if (end <= marked_) return;
+    const size_t count = kernels().find_json_marks(text_.data() + marked_, end - marked_, marks_end_);
+    for (uint32_t& mark : std::span(marks_end_, count)) mark += static_cast<uint32_t>(marked_);
+    marks_end_ += count;
+    *marks_end_ = UINT32_MAX;
+    marked_ = end;
+  }
 
   // Counts the lines up to `end`. Returns the position of a bad escape on the way, or 0.
   size_t advance(Position& position, size_t end) const {
@@ -133,6 +144,7 @@ class BlockParser {
   size_t take_records(std::string_view text, bool commas) {
     const JsonIndexer::Tokens indexed = work_.tokens.index(text);
     JsonIndexer::Tokens tokens = indexed;
+    find_marks(static_cast<size_t>(text.end() - text_.begin()));
     failure_ = {tokens.problem, nullptr};
     if (tokens.problem != nullptr) return 0;
     while (tokens.at != tokens.end) {
@@ -194,6 +206,7 @@ class BlockParser {
   }
 
   void reject(std::string_view text) {
+    find_marks(static_cast<size_t>(text.end() - text_.begin()));
     while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
     while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
     const bool placed = failure_.where > text.begin() && failure_.where < text.end();
@@ -222,6 +235,8 @@ class BlockParser {
   const std::function<void()>& flush_;
   Workspace& work_;
   BufferPtr marks_;
+  uint32_t* marks_end_;
+  size_t marked_ = 0;
   Position place_;
   Failure failure_;
 };
