@@ -67,6 +67,8 @@ template <typename State>
 class StatePerGroup final : public Accumulator {
  public:
   void add(std::span<const uint32_t> groups, size_t group_count, Values values) override {
+    // Each move holds up every thread, and untouched pages cost nothing.
+    if (group_count > states_.capacity()) states_.reserve(8 * group_count);
     states_.resize(group_count);
     State* const states = states_.data();
     size_t taken = 0;
@@ -83,7 +85,7 @@ class StatePerGroup final : public Accumulator {
   }
 
   // While a vector grows, it is there twice.
-  size_t memory() const override { return 2 * states_.capacity() * sizeof(State) + heap_; }
+  size_t memory() const override { return 2 * states_.size() * sizeof(State) + heap_; }
 
  private:
   LargeVector<State> states_;

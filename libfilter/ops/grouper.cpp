@@ -195,8 +195,10 @@ void Grouper::aggregate_overflow() {
 
 bool Grouper::next(Group& group, Arena& arena) {
   if (table_ && table_->next(group, arena)) return true;
-  table_.reset();
-  if (overflow_) aggregate_overflow();
+  if (overflow_) {
+    table_.reset();
+    aggregate_overflow();
+  }
   const std::optional<Item> item = results_ ? results_->peek() : std::nullopt;
   if (!item) return false;
   results_->pop();

@@ -61,7 +61,9 @@ void KeyTable::find(std::span<const Key> keys, std::span<uint32_t> numbers) cons
 }
 
 void KeyTable::grow() {
-  const LargeVector<Slot> old = std::exchange(slots_, LargeVector<Slot>(slots_.size() * 2));
+  // Growing holds up every thread. From one to sixteen megabytes, it is done in half as many steps.
+  const size_t factor = slots_.size() == 1 << 15 || slots_.size() == 1 << 17 ? 4 : 2;
+  const LargeVector<Slot> old = std::exchange(slots_, LargeVector<Slot>(slots_.size() * factor));
   const size_t mask = slots_.size() - 1;
   for (const Slot& slot : old) {
     if (slot.number == absent) continue;

@@ -82,36 +82,35 @@ std::unique_ptr<Source> Aggregator::results() {
   for (const Expression& argument : arguments_) argument.check_fields();
   return make_source([this, more = true]() mutable -> Source::Task {
     if (!more) return {};
-    Batch made;
-    more = fill(made);
-    return [made = std::move(made)](Batch& batch, Turn& /*turn*/) mutable { batch = std::move(made); };
+    const auto groups = std::make_shared<Groups>();
+    more = take_groups(*groups);
+    return [this, groups](Batch& batch, Turn& /*turn*/) { fill(*groups, batch); };
   });
 }
 
-// Returns whether there may be more groups.
-bool Aggregator::fill(Batch& batch) {
-  const auto most_rows = static_cast<uint32_t>(std::clamp<size_t>(65536 / (names_.size() + 1), 16, 16384));
-  std::vector<ColumnBuilder> columns;
-  columns.reserve(names_.size());
-  while (columns.size() < names_.size()) columns.emplace_back(most_rows);
+// Returns whether there may be more.
+bool Aggregator::take_groups(Groups& groups) {
+  constexpr size_t most_values = 16384;
+  groups.values.reserve(most_values + names_.size());
   Grouper::Group group;
-  Arena arena;
-  bool more = true;
-  uint32_t rows = 0;
-  for (size_t size = 0; rows < most_rows && size < (2 << 20) && (more = grouper_.next(group, arena));
-       ++rows) {
-    for (size_t i = 0; i < columns.size(); ++i) {
-      columns[i].set(rows, group.values[i]);
-      size += tagged_size(group.values[i]);
-    }
-    batch.origin.of_row.push_back(keys_.fields().empty() ? FileTable::nowhere : group.place);
+  while (groups.values.size() < most_values && groups.arena.capacity() < (1 << 20)) {
+    if (!grouper_.next(group, groups.arena)) return false;
+    for (const Value value : group.values) groups.values.push_back(value.kept_in(groups.arena));
+    groups.places.push_back(keys_.fields().empty() ? FileTable::nowhere : group.place);
   }
-  for (size_t i = 0; i < columns.size(); ++i) batch.columns.push_back({names_[i], columns[i].finish(batch)});
-  batch.select_all(rows);
-  batch.origin.files = files_.files();
+  return true;
+}
+
+void Aggregator::fill(const Groups& groups, Batch& batch) const {
+  batch.select_all(static_cast<uint32_t>(groups.places.size()));
+  for (size_t i = 0; i < names_.size(); ++i) {
+    ColumnBuilder column(batch.row_count);
+    for (const uint32_t row : batch.rows) column.set_padded(row, groups.values[row * names_.size() + i]);
+    batch.columns.push_back({names_[i], column.finish(batch)});
+  }
+  batch.origin = {files_.files(), 0, groups.places};
   // Counts of lines are no longer lines.
   batch.dress = dress_ == Dress::jsonl ? Dress::jsonl : Dress::csv;
-  return more;
 }
 
 std::unique_ptr<Filter> make_aggregate(std::vector<Field> keys, const std::vector<Assignment>& calls,

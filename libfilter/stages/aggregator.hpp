@@ -22,7 +22,15 @@ class Aggregator {
 
  private:
   std::vector<Aggregation> bind(const std::vector<Assignment>& calls);
-  bool fill(Batch& batch);
+
+  // Groups are taken in order, and made into batches on any thread.
+  struct Groups {
+    std::vector<Value> values;  // row by row
+    std::vector<uint64_t> places;
+    Arena arena;
+  };
+  bool take_groups(Groups& groups);
+  void fill(const Groups& groups, Batch& batch) const;
 
   KeyFields keys_;
   std::vector<std::string> names_;
