@@ -21,12 +21,13 @@ inline char* write_serial(char* to, uint64_t serial) { return store(to, __builti
 inline uint64_t read_serial(const char* from) { return __builtin_bswap64(load<uint64_t>(from)); }
 
 // Brings equal keys together, in no useful order. The hash comes first, so that few comparisons go further.
+// Its high bits lead: a KeyTable goes by the low ones, and neighbours that shared those would pile up in it.
 inline size_t grouping_key_size(const Key& key) { return key.size + 8; }
 inline char* write_grouping_key(char* to, const Key& key) {
-  return copy(store(store(to, key.hash), key.size), key.bytes());
+  return copy(store(store(to, __builtin_bswap32(key.hash)), key.size), key.bytes());
 }
 inline Key read_grouping_key(const char* from) {
-  return {from + 8, load<uint32_t>(from + 4), load<uint32_t>(from)};
+  return {from + 8, load<uint32_t>(from + 4), __builtin_bswap32(load<uint32_t>(from))};
 }
 
 }  // namespace filter
