@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "libfilter/cli/budget_option.hpp"
 #include "libfilter/cli/progress.hpp"
 #include "libfilter/cli/tool.hpp"
 #include "libfilter/driver/run.hpp"
@@ -62,8 +63,7 @@ class Invocation {
             "standard output");
         return 0;
       }
-      RunOptions options = {
-          arguments.has("threads") ? *arguments.number("threads", 1, 1024) : default_threads(), nullptr};
+      RunOptions options = {read_threads(arguments), nullptr};
       if (tool_.role == Role::source && isatty(STDERR_FILENO) != 0) {
         options.show_progress = [this](std::optional<Progress> progress) {
           draw_progress(tool_.name, progress);

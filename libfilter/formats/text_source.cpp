@@ -8,6 +8,7 @@
 #include "libfilter/base/lines.hpp"
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/record/builder.hpp"
+#include "libfilter/stream/frame.hpp"
 
 namespace filter {
 namespace {
@@ -85,7 +86,8 @@ std::unique_ptr<Input> TextSource::open(size_t position, uint64_t& line) const {
   input->unpack();
   if (!options_.encoding.empty()) input->transcode_from(options_.encoding);
   if (input->peek(1) == "\xEF" && input->peek(3) == "\xEF\xBB\xBF") input->skip(3);
-  if (input->peek(1) == "s" && input->peek(15, Clock::now()) == "sluice-records ") {
+  if (input->peek(1) == stream_name.substr(0, 1) &&
+      input->peek(stream_name.size(), Clock::now()) == stream_name) {
     throw Error(ErrorClass::system, "this is records already, not text; a filter or fsink reads it directly",
                 {input->name()});
   }
