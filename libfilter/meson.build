@@ -191,6 +191,7 @@ sources = files(
   'stream/frame.cpp',
   'stream/frame_reader.cpp',
   'stream/lane.cpp',
+  'stream/mark.cpp',
 )
 
 libfilter = declare_dependency(

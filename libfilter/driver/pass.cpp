@@ -142,6 +142,7 @@ void Pass::forward(size_t position, Batch& batch, Ticket ticket, bool last) {
   // After a fatal error the turnstiles stay shut, so that no later batch gets through.
   call(position + 1, batch, ticket, last && !fatal, [&](Batch& /*same*/, Turn& turn) {
     if (position < filters_.size()) {
+      if (filters_[position]->handles_baggage()) return filters_[position]->process(batch, turn);
       Baggage baggage = std::exchange(batch.baggage, {});
       const std::shared_ptr<Skips>& skips = filters_[position]->skips;
       const bool enters_tool = position == 0 || skips != stage_at(position).skips;

@@ -111,6 +111,10 @@ void run(const Stages& stages, const RunOptions& options) {
   };
 
   try {
+    stages.for_each([&](Stage& stage) {
+      at_work = &stage;
+      stage.start();
+    });
     empty_source(*stages.source, options.show_progress);
     // What a filter has held back goes through the later ones in a pass of its own.
     while (wanted && !rest.empty()) {

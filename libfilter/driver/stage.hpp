@@ -7,10 +7,12 @@
 #include <concepts>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "libfilter/record/batch.hpp"
+#include "libfilter/stream/mark.hpp"
 
 namespace filter {
 
@@ -42,7 +44,11 @@ class Stage {
  public:
   virtual ~Stage() = default;
 
+  // Called once before the first batch; in a job, after recover(), restore() and resume_after().
+  virtual void start() {}
+
   std::string name;              // of its tool, for messages
+  size_t seat = 0;               // which of the tools in this process that is, from 1; 0 for plumbing
   std::shared_ptr<Skips> skips;  // null if a bad record stops the run
 };
 
@@ -66,6 +72,17 @@ class Source : public Stage {
 
   // The bytes read so far. Called from another thread.
   virtual Progress progress() const { return {}; }
+
+  // How a job gets back to a mark.
+  enum class Resume : uint8_t {
+    by_replay,  // the records before it are read again, and checked against its hash
+    by_key,     // through the two methods below
+    never,      // the order of the records is not fixed, so there are no marks
+  };
+  virtual Resume resumes() const { return Resume::by_replay; }
+  // Of a row that this source has made. Never empty.
+  virtual std::string key_of(const Batch& /*batch*/, uint32_t /*row*/) const { return {}; }
+  virtual void resume_after(std::string_view /*key*/) {}
 };
 
 class Filter : public Stage {
@@ -78,6 +95,22 @@ class Filter : public Stage {
 
   // Whether it must see its whole input even when later stages want no more.
   virtual bool insists() const { return false; }
+
+  // Called at a mark, in turn: the filter has had every record before it and no later one has had its turn.
+  // It opts in by returning true, once it has passed on all that it holds and has put in `state` what
+  // restore() needs. No later batch enters its turn until the mark is through all the stages of the process.
+  virtual bool save(State& /*state*/, Turn& /*turn*/) { return false; }
+  virtual void restore(const State& /*state*/) {}
+
+  // For a filter that passes records on later than it gets them, and must keep marks and rejects in step with
+  // them. process() then gets vacant batches too, and the baggage; save() is not called. It passes on each
+  // piece of baggage once, in its place: in the batch it came with, one that it emits, or one from finish().
+  virtual bool handles_baggage() const { return false; }
+};
+
+struct Recovery {
+  std::optional<std::string> mark;  // as given to the latest commit_with() that took effect
+  Receipt receipt;
 };
 
 class Sink : public Stage {
@@ -87,6 +120,17 @@ class Sink : public Stage {
 
   // Called once, and only if all went well. Without it, nothing that can be taken back stays written.
   virtual void commit() = 0;
+
+  // In a job, called before anything else. `key` is the same only when this sink is being resumed. The sink
+  // takes back what it wrote after its last mark, or finishes publishing if that was the last of all, and is
+  // then ready to go on. One that returns nothing keeps no marks, and gets every record again.
+  virtual std::optional<Recovery> recover(const std::string& /*key*/) { return std::nullopt; }
+
+  // Only if recover() has returned something: makes what has been written durable together with `mark`, both
+  // or neither. It is called in turn. With `last` it stands for commit().
+  virtual void commit_with(const std::string& /*mark*/, bool last) {
+    if (last) commit();
+  }
 
   // Called instead of commit().
   virtual void abort(const Error& /*why*/) {}

@@ -48,6 +48,9 @@ struct Preparation {
     if (close_range(3, ~0U, CLOSE_RANGE_CLOEXEC) != 0) {
       for (int number = 3; number < 1024; ++number) fcntl(number, F_SETFD, FD_CLOEXEC);
     }
+    // Number 3 was taken before the launcher made its own.
+    if (control && (dup2(control.get(), 3) < 0 || fcntl(3, F_SETFD, 0) < 0))
+      return {errno, boost::system::system_category()};
     return {};
   }
 
@@ -60,6 +63,7 @@ struct Preparation {
   // Copies above 2, so that neither dup2() undoes the other.
   Descriptor input;
   Descriptor output;
+  Descriptor control;
   pid_t parent = getpid();
 };
 
@@ -97,7 +101,10 @@ Child::Child(const Launch& launch) {
   words.push_back(nullptr);
   const std::vector<const char*> environment = environment_with(launch.settings);
   Preparation preparation = {Descriptor::duplicate(launch.streams[0], "a program's input"),
-                             Descriptor::duplicate(launch.streams[1], "a program's output")};
+                             Descriptor::duplicate(launch.streams[1], "a program's output"),
+                             launch.control < 0
+                                 ? Descriptor()
+                                 : Descriptor::duplicate(launch.control, "a program's control socket")};
 
   boost::asio::io_context context;
   bp::default_process_launcher launcher;

@@ -23,9 +23,10 @@ struct Launch {
   std::vector<std::string> words;     // from the program's own name on
   std::array<int, 2> streams;         // its standard input and output; its standard error is ours
   std::vector<std::string> settings;  // NAME=VALUE, on top of our environment
+  int control = -1;                   // becomes its descriptor 3
 };
 
-// A running program. It has no descriptors but the standard three, and default signal dispositions (save
+// A running program. It has no descriptors but those of its Launch, and default signal dispositions (save
 // that nohup holds). It is killed when this object goes, or when the *thread* that made it ends.
 class Child {
  public:

@@ -41,6 +41,7 @@ struct Origin {
 };
 
 class Skips;
+struct Mark;
 
 // A bad record that a stage has taken out of its batch.
 struct Reject {
@@ -48,7 +49,7 @@ struct Reject {
   std::string record;  // JSON: an object, or the text that could not be parsed
   uint32_t row = 0;    // the rows below this came before it
   bool skippable = true;
-  Skips* skips = nullptr;  // whose allowance it counts against
+  Skips* skips = nullptr;  // whose allowance it counts against; null for the job's
 };
 
 // What travels with a batch, past every filter, without being records.
@@ -56,7 +57,9 @@ struct Baggage {
   std::vector<Reject> skipped;
   std::vector<std::string> reject_files;  // that earlier stages have begun, so that later ones add to them
 
-  bool empty() const { return skipped.empty() && reject_files.empty(); }
+  std::shared_ptr<Mark> mark;  // rides alone, on a vacant batch, behind the records that it covers
+
+  bool empty() const { return skipped.empty() && reject_files.empty() && !mark; }
 };
 
 // Some thousands of records: the source's own bytes, the columns that point into them, and a selection.
