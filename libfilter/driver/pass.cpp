@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "libfilter/driver/meter.hpp"
+#include "libfilter/driver/skips.hpp"
+
 namespace filter {
 namespace {
 
@@ -26,10 +29,10 @@ class Pass::StageTurn final : public Turn {
   StageTurn(Pass& pass, size_t position, Ticket ticket, bool last)
       : pass_(pass), position_(position), ticket_(ticket), last_(last) {}
 
-  void wait() override { pass_.turnstiles_.wait(2 * position_ + 1, ticket_); }
+  void wait() override { wait_at(2 * position_ + 1); }
 
   void in_order(const std::function<void()>& section) override {
-    pass_.turnstiles_.wait(2 * position_, ticket_);
+    wait_at(2 * position_);
     section();
     if (last_) pass_.turnstiles_.pass(2 * position_, ticket_);
   }
@@ -49,21 +52,27 @@ class Pass::StageTurn final : public Turn {
   }
 
  private:
+  void wait_at(size_t stile) const {
+    const Meter::Charge charge(pass_.options_.meter, 0, Meter::Doing::nothing);
+    pass_.turnstiles_.wait(stile, ticket_);
+  }
+
   Pass& pass_;
   size_t position_;
   Ticket ticket_;
   bool last_;
 };
 
-Pass::Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs)
+Pass::Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs, const RunOptions& options)
     : source_(source),
       filters_(filters),
       sink_(sink),
       customs_(std::move(customs)),
+ options_(options),
       turnstiles_(2 * (filters.size() + 2)) {}
 
-size_t Pass::run(size_t threads) {
-  vacancies_ = threads - 1;
+size_t Pass::run() {
+  vacancies_ = options_.threads - 1;
   work();
   {
     const std::lock_guard lock(source_mutex_);
@@ -99,6 +108,7 @@ void Pass::work() {
         if (exhausted_ || turnstiles_.is_cancelled(ticket)) return;
         // A source that has thrown is not asked again.
         exhausted_ = true;
+        const Meter::Charge charge(options_.meter, source_.seat, Meter::Doing::transfer);
         in_name_of(source_, [&] { task = source_.next(); });
         if (!task) return;
         exhausted_ = false;
@@ -127,9 +137,64 @@ void Pass::hire() {
 
 void Pass::call(size_t position, Batch& batch, Ticket ticket, bool last, const Source::Task& task) {
   StageTurn turn(*this, position, ticket, last);
-  in_name_of(stage_at(position), [&] { task(batch, turn); });
-  turn.leave();
+  const Stage& stage = stage_at(position);
+  {
+    const bool is_pipe = options_.meter != nullptr && position == sink_position() && stage.seat == 0;
+    const Meter::Charge charge(options_.meter, is_pipe ? options_.meter->seats() : stage.seat,
+                               is_pipe ? Meter::Doing::transfer : Meter::Doing::work);
+    in_name_of(stage, [&] { task(batch, turn); });
+  }
+  // No batch may follow a mark into a stage before the sink has committed.
+  const bool has_mark = batch.baggage.mark != nullptr;
+  if (!has_mark) turn.leave();
   if (position < sink_position()) forward(position, batch, ticket, last);
+  if (has_mark) turn.leave();
+}
+
+// Plumbing between two tools is passed over.
+size_t Pass::seat_before(size_t position) const {
+  while (position > 0) {
+    if (const size_t seat = stage_at(--position).seat; seat > 0) return seat;
+  }
+  return 0;
+}
+
+void Pass::enter_filter(size_t position, Batch& batch, Turn& turn) const {
+  Filter& filter = *filters_[position - 1];
+  const Stage& previous = stage_at(position - 1);
+  if (position == 1 || filter.seat != previous.seat || filter.skips != previous.skips) {
+    batch.as_entered = nullptr;
+    if (filter.skips) {
+      auto entered = std::make_shared<Batch>(batch);
+      entered->baggage = {};
+      batch.as_entered = std::move(entered);
+    }
+  }
+  if (filter.handles_baggage()) return filter.process(batch, turn);
+
+  Baggage baggage = std::exchange(batch.baggage, {});
+  if (!batch.is_vacant()) filter.process(batch, turn);
+  if (baggage.mark && !options_.routes.empty()) {
+    turn.wait();
+    State state(*baggage.mark, options_.routes[filter.seat - 1]);
+    if (!filter.save(state, turn)) baggage.mark = nullptr;
+  }
+  batch.baggage = std::move(baggage);
+}
+
+void Pass::enter_sink(Batch& batch, Ticket ticket, Turn& turn) {
+  batch.as_entered = nullptr;
+  if (options_.routes.empty()) batch.baggage.mark = nullptr;
+  if (ticket == 0 || !batch.baggage.empty()) {
+    turn.wait();
+    customs_(batch);
+  }
+  sink_.write(batch, turn);
+  if (batch.rejects.empty()) return;
+  batch.baggage = {};
+  if (const std::optional<Error> refused = sort_out_rejects(sink_, batch)) throw Error(*refused);
+  turn.wait();
+  customs_(batch);
 }
 
 void Pass::forward(size_t position, Batch& batch, Ticket ticket, bool last) {
@@ -138,34 +203,19 @@ void Pass::forward(size_t position, Batch& batch, Ticket ticket, bool last) {
     records_ += batch.rows.size();
     live_ = batch.live;
   }
+  const size_t next = position + 1;
+  if (options_.meter != nullptr && !batch.rows.empty()) {
+    const size_t from = seat_before(next);
+    const size_t to = stage_at(next).seat;
+    if (from != to && (to > 0 || next == sink_position())) options_.meter->moved(from, to, batch.rows.size());
+  }
 
   // After a fatal error the turnstiles stay shut, so that no later batch gets through.
-  call(position + 1, batch, ticket, last && !fatal, [&](Batch& /*same*/, Turn& turn) {
-    if (position < filters_.size()) {
-      if (filters_[position]->handles_baggage()) return filters_[position]->process(batch, turn);
-      Baggage baggage = std::exchange(batch.baggage, {});
-      const std::shared_ptr<Skips>& skips = filters_[position]->skips;
-      const bool enters_tool = position == 0 || skips != stage_at(position).skips;
-      if (enters_tool) batch.as_entered = nullptr;
-      if (enters_tool && skips) batch.as_entered = std::make_shared<const Batch>(batch);
-      if (!batch.is_vacant()) filters_[position]->process(batch, turn);
-      batch.baggage = std::move(baggage);
-      return;
-    }
-    batch.as_entered = nullptr;
-    if (ticket == 0 || !batch.baggage.empty()) {
-      turn.wait();
-      customs_(batch);
-    }
-    sink_.write(batch, turn);
-    if (batch.rejects.empty()) return;
-    batch.baggage = {};
-    if (const std::optional<Error> refused = sort_out_rejects(sink_, batch)) throw Error(*refused);
-    turn.wait();
-    customs_(batch);
+  call(next, batch, ticket, last && !fatal, [&](Batch& /*same*/, Turn& turn) {
+    return next == sink_position() ? enter_sink(batch, ticket, turn) : enter_filter(next, batch, turn);
   });
 
-  if (fatal || !last) {
+if (fatal || !last) {
     // Once a later stage has all that it wants, a bad record further on is no concern of anyone.
     const std::lock_guard lock(outcome_mutex_);
     if (last_ticket_ <= ticket && satisfied_ > position) throw Cancelled();
@@ -180,11 +230,11 @@ std::optional<Error> Pass::sort_out_rejects(Stage& stage, Batch& batch) {
   if (rejects.empty()) return std::nullopt;
   for (Reject& reject : rejects) {
     reject.error.stage = stage.name;
-    reject.skips = stage.skips.get();
+    reject.skips = stage.skips && stage.skips->is_own() ? stage.skips.get() : nullptr;
   }
   std::optional<Error> fatal;
   const auto first_fatal =
-      std::ranges::find_if(rejects, [&](const Reject& reject) { return !stage.skips || !reject.skippable; });
+      std::ranges::find_if(rejects, [&](const Reject& reject) { return !stage.skips || !reject.skippable || !stage.skips->covers(reject.error.kind); });
   if (first_fatal != rejects.end()) {
     fatal = first_fatal->error;
     batch.rows.erase(std::ranges::lower_bound(batch.rows, first_fatal->row), batch.rows.end());

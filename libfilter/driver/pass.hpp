@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "libfilter/driver/stage.hpp"
+#include "libfilter/driver/run.hpp"
 #include "libfilter/driver/turnstiles.hpp"
 
 namespace filter {
@@ -22,13 +22,17 @@ class Pass {
   // Called in the sink's turn with each batch that has baggage, before the sink sees it.
   using Customs = std::function<void(Batch&)>;
 
-  Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs);
+  Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs,
+ const RunOptions& options);
 
   // Returns how many of the stages after the source are done with: 0, unless one was satisfied.
-  size_t run(size_t threads);
+  size_t run();
 
   // Ends the pass as if the sink were satisfied. Called from another thread; returns whether it could.
   bool abandon();
+
+  // Ends the pass with this error. Called from another thread.
+  void fail(Error error) { stop_after(-1, 0, std::move(error)); }
 
   // Of the source. Called from another thread.
   Progress progress() const;
@@ -46,6 +50,9 @@ class Pass {
   void hire();
   void call(size_t position, Batch& batch, Ticket ticket, bool last, const Source::Task& task);
   void forward(size_t position, Batch& batch, Ticket ticket, bool last);
+  void enter_filter(size_t position, Batch& batch, Turn& turn) const;
+  void enter_sink(Batch& batch, Ticket ticket, Turn& turn);
+  size_t seat_before(size_t position) const;
   std::optional<Error> sort_out_rejects(Stage& stage, Batch& batch);
   bool satisfy(size_t position, Ticket ticket);
   void stop_after(Ticket ticket, size_t position, std::optional<Error> error);
@@ -54,6 +61,7 @@ class Pass {
   std::span<const std::unique_ptr<Filter>> filters_;
   Sink& sink_;
   Customs customs_;
+  const RunOptions& options_;
   Turnstiles turnstiles_;
   std::atomic<uint64_t> records_ = 0;
   std::atomic<bool> live_ = false;

@@ -10,23 +10,27 @@
 #include <future>
 
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/driver/meter.hpp"
 #include "libfilter/driver/pass.hpp"
 #include "libfilter/driver/skips.hpp"
 
 namespace filter {
 namespace {
 
-// Waits on the calling thread for a pass to end, minding the sink's reader and the progress meanwhile.
-size_t watch(Pass& pass, size_t threads, int pipe, const decltype(RunOptions::show_progress)& show_progress) {
+Error stopped() { return {ErrorClass::upstream, "the run was stopped"}; }
+
+// Waits on the calling thread for a pass to end, minding the sink's reader, the control socket and the progress
+// meanwhile.
+size_t watch(Pass& pass, int pipe, int control, const decltype(RunOptions::show_progress)& show_progress) {
   const Alarm done;
   std::future<size_t> outcome = std::async(std::launch::async, [&] {
     const std::unique_ptr<const Alarm, void (*)(const Alarm*)> on_exit(
         &done, [](const Alarm* alarm) { alarm->raise(); });
-    return pass.run(threads);
+    return pass.run();
   });
 
   // With no events asked for, poll() reports only that the reader has gone.
-  std::array<pollfd, 2> watched = {{{done.descriptor(), POLLIN, 0}, {pipe, 0, 0}}};
+  std::array<pollfd, 3> watched = {{{done.descriptor(), POLLIN, 0}, {pipe, 0, 0}, {control, POLLRDHUP, 0}}};
   bool shown = false;
   for (int timeout = show_progress ? 1000 : -1; watched[0].revents == 0;) {
     if (poll(watched.data(), watched.size(), timeout) == 0) {
@@ -35,6 +39,9 @@ size_t watch(Pass& pass, size_t threads, int pipe, const decltype(RunOptions::sh
         show_progress(pass.is_live() ? std::nullopt : std::optional(pass.progress()));
       shown = !pass.is_live();
       timeout = 200;
+    } else if (watched[2].revents != 0) {
+      pass.fail(stopped());
+      watched[1].fd = watched[2].fd = -1;
     } else if (watched[1].revents != 0) {
       pass.abandon();
       watched[1].fd = -1;
@@ -47,9 +54,9 @@ size_t watch(Pass& pass, size_t threads, int pipe, const decltype(RunOptions::sh
 // The skip allowances of a run.
 class Allowances {
  public:
-  explicit Allowances(const Stages& stages) {
+  Allowances(const Stages& stages, const RunOptions& options) : take_skipped_(options.take_skipped) {
     stages.for_each([&](const Stage& stage) {
-      if (stage.skips && std::ranges::find(all_, stage.skips.get()) == all_.end())
+      if (stage.skips && stage.skips->is_own() && std::ranges::find(all_, stage.skips.get()) == all_.end())
         all_.push_back(stage.skips.get());
     });
   }
@@ -64,8 +71,15 @@ class Allowances {
     }
     std::ranges::stable_sort(baggage.skipped, {},
                              [](const Reject& reject) { return reject.error.place.line; });
-    for (const Reject& reject : baggage.skipped) reject.skips->take(reject);
-    baggage.skipped.clear();
+    for (Reject& reject : std::exchange(baggage.skipped, {})) {
+      if (reject.skips != nullptr) {
+        reject.skips->take(reject);
+      } else if (take_skipped_) {
+        take_skipped_(std::move(reject));
+      } else {
+        baggage.skipped.push_back(std::move(reject));
+      }
+    }
     for (Skips* skips : all_) skips->flush();
   }
 
@@ -74,6 +88,7 @@ class Allowances {
   }
 
  private:
+  std::function<void(Reject)> take_skipped_;
   std::vector<Skips*> all_;
   bool begun_ = false;
 };
@@ -98,16 +113,21 @@ size_t default_threads() {
 }
 
 void run(const Stages& stages, const RunOptions& options) {
-  Allowances allowances(stages);
+  Allowances allowances(stages, options);
   std::span<const std::unique_ptr<Filter>> rest = stages.filters;
   const Stage* at_work = stages.source.get();
   bool wanted = true;
 
   const auto empty_source = [&](Source& source, const decltype(RunOptions::show_progress)& show_progress) {
-    Pass pass(source, rest, *stages.sink, [&](Batch& batch) { allowances.settle(batch); });
-    const size_t done = watch(pass, options.threads, stages.sink->watched_pipe(), show_progress);
+    Pass pass(source, rest, *stages.sink, [&](Batch& batch) { allowances.settle(batch); }, options);
+    const size_t done = watch(pass, stages.sink->watched_pipe(), options.control, show_progress);
     wanted = done <= rest.size();
     rest = rest.subspan(std::min(done, rest.size()));
+  };
+
+  const auto finish = [&](Filter& filter) {
+    const Meter::Charge charge(options.meter, filter.seat, Meter::Doing::work);
+    return filter.finish();
   };
 
   try {
@@ -121,8 +141,9 @@ void run(const Stages& stages, const RunOptions& options) {
       Filter& filter = *rest.front();
       at_work = &filter;
       rest = rest.subspan(1);
-      if (const std::unique_ptr<Source> held = filter.finish()) {
+      if (const std::unique_ptr<Source> held = finish(filter)) {
         held->name = filter.name;
+        held->seat = filter.seat;
         held->skips = filter.skips;
         empty_source(*held, nullptr);
       }
@@ -130,6 +151,9 @@ void run(const Stages& stages, const RunOptions& options) {
     at_work = stages.sink.get();
     Batch none;
     allowances.settle(none);
+    if (pollfd control = {options.control, POLLRDHUP, 0}; control.fd >= 0 && poll(&control, 1, 0) > 0) throw stopped();
+    if (options.meter != nullptr) options.meter->committed(stages.sink->seat);
+    const Meter::Charge charge(options.meter, stages.sink->seat, Meter::Doing::work);
     stages.sink->commit();
     allowances.report();
   } catch (const std::exception&) {

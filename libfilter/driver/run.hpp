@@ -7,6 +7,8 @@
 
 namespace filter {
 
+class Meter;
+
 // SLUICE_THREADS, or else the cores that this process may use, up to 16.
 size_t default_threads();
 
@@ -16,6 +18,14 @@ struct RunOptions {
   // Called five times a second from the second second on while the source is read, and then once with
   // nothing.
   std::function<void(std::optional<Progress>)> show_progress;
+
+  Meter* meter = nullptr;
+
+  // The rest is for a job.
+  int control = -1;                 // a socket whose other end, by hanging up, stops the run
+  std::vector<std::string> routes;  // of each seat; without them, marks are dropped
+  // Called in turn with the records that the step's budget pays for. Without it they travel on.
+  std::function<void(Reject)> take_skipped;
 };
 
 // Runs a source, any filters and a sink to the end, and commits. On failure the sink is aborted and the

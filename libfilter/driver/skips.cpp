@@ -37,19 +37,24 @@ void Skips::take(const Reject& reject) {
   const Error& error = reject.error;
   if (count_ == limit_) {
     flush();
-    Error fatal(
-        error.kind,
-        fmt::format("{} (that is one more bad record than --skip-limit {} allows)", error.what(), limit_),
-        error.place);
-    fatal.stage = error.stage;
-    throw Error(fatal);
+    throw one_too_many(error, fmt::format("--skip-limit {}", limit_));
   }
   if (count_++ == 0) first_ = Error(error.kind, error.what(), error.place).describe();
-  if (!file_) return;
+  if (file_) pending_ += reject_line(reject);
+}
 
+Error one_too_many(const Error& error, std::string_view limit) {
+  Error fatal(error.kind, fmt::format("{} (that is one more bad record than {} allows)", error.what(), limit), error.place);
+  fatal.stage = error.stage;
+  return fatal;
+}
+
+std::string reject_line(const Reject& reject, std::string_view branch) {
+  const Error& error = reject.error;
   Arena arena;
   JsonBuilder line(true, arena);
-  line.add("stage", Value::of_text(error.stage));
+  if (!branch.empty()) line.add("branch", Value::of_text(branch));
+line.add("stage", Value::of_text(error.stage));
   line.add("class", Value::of_text(name_of(error.kind)));
   line.add("file", error.place.file.empty() ? Value::null()
                                             : Value::of_text(arena.copy(printable(error.place.file))));
@@ -60,8 +65,7 @@ void Skips::take(const Reject& reject) {
   line.add("message", Value::of_text(message.substr(
                           0, message.ends_with("--rejects FILE") ? message.rfind("; ") : message.size())));
   line.add("record", Value::of_text(reject.record, Kind::nested));
-  pending_ += line.finish().chars();
-  pending_ += '\n';
+  return std::string(line.finish().chars()) + '\n';
 }
 
 void Skips::flush() {

@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "libfilter/stream/mark.hpp"
+#include "libfilter/stream/wire_errors.hpp"
+
 namespace filter {
 namespace {
 
@@ -126,6 +129,10 @@ Baggage read_baggage(WireReader& wire) {
   Baggage baggage;
   for (size_t count = wire.get_count(); count > 0; --count)
     baggage.reject_files.emplace_back(wire.get_text());
+  if (wire.rest().empty()) return baggage;
+  baggage.skipped = get_rejects(wire);
+  if (const std::string_view mark = wire.get_text(); !mark.empty())
+    baggage.mark = std::make_shared<Mark>(decode_mark(mark));
   return baggage;
 }
 
@@ -146,6 +153,10 @@ OutgoingFrame make_baggage_frame(const Baggage& baggage) {
   WireWriter wire;
   wire.put_count(baggage.reject_files.size());
   for (const std::string& file : baggage.reject_files) wire.put_text(file);
+  if (baggage.mark || !baggage.skipped.empty()) {
+    put_rejects(wire, baggage.skipped);
+    wire.put_text(baggage.mark ? encode_mark(*baggage.mark) : "");
+  }
   return make_frame(FrameType::baggage, wire.bytes());
 }
 
