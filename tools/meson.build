@@ -31,14 +31,31 @@ tool_table = {
   'sinks/sqlitesink': [],
 }
 
+# Those that need nothing more can also be passive stages, inside frun.
+hosted_names = []
+hosted_sources = []
+foreach path, extra : tool_table
+  if extra.length() == 0
+    hosted_names += path.split('/')[1]
+    hosted_sources += path + '.cpp'
+  endif
+endforeach
+descriptors = static_library('descriptors', hosted_sources, dependencies: libfilter)
+
+subdir('jobs')
+tool_table += {
+  'jobs/frun': [jobs],
+}
+
 tools = []
 foreach path, extra : tool_table
   name = path.split('/')[1]
   tools += executable(
     name,
-    path + '.cpp',
-    'main.cpp',
+    name in hosted_names ? [] : path + '.cpp',
+    name == 'frun' ? 'jobs/main.cpp' : 'main.cpp',
     cpp_args: '-DSLUICE_TOOL=@0@_tool'.format(name),
+    link_with: descriptors,
     dependencies: [libfilter] + extra,
     install: true,
   )

@@ -16,13 +16,16 @@ std::string label(const Option& option) {
 }  // namespace
 
 std::vector<Option> all_options(const Tool& tool) {
-  return tool.options + std::vector<Option>{
-                            {"skip-limit", 0, "N", "pass over up to N bad records"},
-                            {"rejects", 0, "FILE", "save bad records there (alone: no limit)"},
-                            {"threads", 0, "N", "default: SLUICE_THREADS, or the cores"},
-                            {"help", 'h', "", ""},
-                            {"version", 0, "", ""},
-                        };
+  const std::vector<Option> of_stages = {
+      {"skip-limit", 0, "N", "pass over up to N bad records"},
+      {"rejects", 0, "FILE", "save bad records there (alone: no limit)"},
+  };
+  const std::vector<Option> of_all = {
+      {"threads", 0, "N", "default: SLUICE_THREADS, or the cores"},
+      {"help", 'h', "", ""},
+      {"version", 0, "", ""},
+  };
+  return tool.command != nullptr ? tool.options + of_all : tool.options + of_stages + of_all;
 }
 
 std::string help_text(const Tool& tool) {

@@ -10,8 +10,8 @@
 namespace filter {
 namespace {
 
-// Tells the sinks of a step apart by the forks that lead to them. It leaves the other tools out, so that a sink
-// finds its mark, and refuses to go on, when they have changed.
+// Tells the sinks of a step apart by the forks that lead to them. It leaves the other tools out, so that a
+// sink finds its mark, and refuses to go on, when they have changed.
 std::string branch_label(const std::string& route) {
   std::string label;
   const size_t last_fork = route.rfind('#');
@@ -43,7 +43,8 @@ class DoneSink final : public Sink {
 }  // namespace
 
 Readiness JobPart::recover() {
-  Readiness readiness = {.reads_records = stages_.source->seat == 0, .writes_records = stages_.sink->seat == 0};
+  Readiness readiness = {.reads_records = stages_.source->seat == 0,
+                         .writes_records = stages_.sink->seat == 0};
   for (const auto& filter : stages_.filters) {
     if (auto* const fork = dynamic_cast<Fork*>(filter.get()))
       std::ranges::move(fork->prepare(terms_, routes_[filter->seat - 1], supervisor_),

@@ -166,7 +166,7 @@ class Marker final : public Filter {
   uint64_t resumed_at_;
   KeptStyles styles_;
   std::map<uint64_t, std::string> stops_;  // the saved marks that lie ahead, with their digests
-  std::optional<Mark> end_;  // of the input that a finished sink has had
+  std::optional<Mark> end_;                // of the input that a finished sink has had
   uint64_t read_ = 0;
   uint64_t hash_ = 0;
   std::string key_;

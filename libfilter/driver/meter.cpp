@@ -55,18 +55,19 @@ void Meter::moved(size_t from, size_t to, size_t records) {
   if (!trace_) return;
   const std::string what = fmt::format("{} record{}", records, records == 1 ? "" : "s");
   if (from == 0) {
-    note("trace", fmt::format("{} reads {} from its pipe", tools_[to - 1], what));
+    print_message(fmt::format("trace: {} reads {} from its pipe", tools_[to - 1], what));
   } else if (to == 0) {
-    note("trace", fmt::format("{} writes {} to its pipe", tools_[from - 1], what));
+    print_message(fmt::format("trace: {} writes {} to its pipe", tools_[from - 1], what));
   } else if (from <= active_) {
-    note("trace", fmt::format("{} pulls {} from {}", tools_[to - 1], what, tools_[from - 1]));
+    print_message(fmt::format("trace: {} pulls {} from {}", tools_[to - 1], what, tools_[from - 1]));
   } else {
-    note("trace", fmt::format("{} pushes {} into {}", tools_[from - 1], what, tools_[to - 1]));
+    print_message(fmt::format("trace: {} pushes {} into {}", tools_[from - 1], what, tools_[to - 1]));
   }
 }
 
 void Meter::committed(size_t seat) const {
-  if (trace_) note("trace", fmt::format("{} {}", tools_.back(), seat == 0 ? "closes its pipe" : "commits"));
+  if (trace_)
+    print_message(fmt::format("trace: {} {}", tools_.back(), seat == 0 ? "closes its pipe" : "commits"));
 }
 
 }  // namespace filter

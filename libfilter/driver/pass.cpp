@@ -63,12 +63,13 @@ class Pass::StageTurn final : public Turn {
   bool last_;
 };
 
-Pass::Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs, const RunOptions& options)
+Pass::Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs,
+           const RunOptions& options)
     : source_(source),
       filters_(filters),
       sink_(sink),
       customs_(std::move(customs)),
- options_(options),
+      options_(options),
       turnstiles_(2 * (filters.size() + 2)) {}
 
 size_t Pass::run() {
@@ -215,7 +216,7 @@ void Pass::forward(size_t position, Batch& batch, Ticket ticket, bool last) {
     return next == sink_position() ? enter_sink(batch, ticket, turn) : enter_filter(next, batch, turn);
   });
 
-if (fatal || !last) {
+  if (fatal || !last) {
     // Once a later stage has all that it wants, a bad record further on is no concern of anyone.
     const std::lock_guard lock(outcome_mutex_);
     if (last_ticket_ <= ticket && satisfied_ > position) throw Cancelled();
@@ -233,8 +234,9 @@ std::optional<Error> Pass::sort_out_rejects(Stage& stage, Batch& batch) {
     reject.skips = stage.skips && stage.skips->is_own() ? stage.skips.get() : nullptr;
   }
   std::optional<Error> fatal;
-  const auto first_fatal =
-      std::ranges::find_if(rejects, [&](const Reject& reject) { return !stage.skips || !reject.skippable || !stage.skips->covers(reject.error.kind); });
+  const auto first_fatal = std::ranges::find_if(rejects, [&](const Reject& reject) {
+    return !stage.skips || !reject.skippable || !stage.skips->covers(reject.error.kind);
+  });
   if (first_fatal != rejects.end()) {
     fatal = first_fatal->error;
     batch.rows.erase(std::ranges::lower_bound(batch.rows, first_fatal->row), batch.rows.end());

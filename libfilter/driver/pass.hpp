@@ -23,7 +23,7 @@ class Pass {
   using Customs = std::function<void(Batch&)>;
 
   Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs,
- const RunOptions& options);
+       const RunOptions& options);
 
   // Returns how many of the stages after the source are done with: 0, unless one was satisfied.
   size_t run();

@@ -19,8 +19,8 @@ namespace {
 
 Error stopped() { return {ErrorClass::upstream, "the run was stopped"}; }
 
-// Waits on the calling thread for a pass to end, minding the sink's reader, the control socket and the progress
-// meanwhile.
+// Waits on the calling thread for a pass to end, minding the sink's reader, the control socket and the
+// progress meanwhile.
 size_t watch(Pass& pass, int pipe, int control, const decltype(RunOptions::show_progress)& show_progress) {
   const Alarm done;
   std::future<size_t> outcome = std::async(std::launch::async, [&] {
@@ -151,7 +151,8 @@ void run(const Stages& stages, const RunOptions& options) {
     at_work = stages.sink.get();
     Batch none;
     allowances.settle(none);
-    if (pollfd control = {options.control, POLLRDHUP, 0}; control.fd >= 0 && poll(&control, 1, 0) > 0) throw stopped();
+    if (pollfd control = {options.control, POLLRDHUP, 0}; control.fd >= 0 && poll(&control, 1, 0) > 0)
+      throw stopped();
     if (options.meter != nullptr) options.meter->committed(stages.sink->seat);
     const Meter::Charge charge(options.meter, stages.sink->seat, Meter::Doing::work);
     stages.sink->commit();

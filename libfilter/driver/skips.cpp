@@ -44,7 +44,8 @@ void Skips::take(const Reject& reject) {
 }
 
 Error one_too_many(const Error& error, std::string_view limit) {
-  Error fatal(error.kind, fmt::format("{} (that is one more bad record than {} allows)", error.what(), limit), error.place);
+  Error fatal(error.kind, fmt::format("{} (that is one more bad record than {} allows)", error.what(), limit),
+              error.place);
   fatal.stage = error.stage;
   return fatal;
 }
@@ -54,7 +55,7 @@ std::string reject_line(const Reject& reject, std::string_view branch) {
   Arena arena;
   JsonBuilder line(true, arena);
   if (!branch.empty()) line.add("branch", Value::of_text(branch));
-line.add("stage", Value::of_text(error.stage));
+  line.add("stage", Value::of_text(error.stage));
   line.add("class", Value::of_text(name_of(error.kind)));
   line.add("file", error.place.file.empty() ? Value::null()
                                             : Value::of_text(arena.copy(printable(error.place.file))));

@@ -45,6 +45,8 @@ Descriptor create_in(const std::string& folder, mode_t mode, std::string& name) 
   return Descriptor(open(name.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode));
 }
 
+std::string identity(const struct stat& file) { return fmt::format("{}:{}:", file.st_dev, file.st_ino); }
+
 bool link_descriptor(int descriptor, const std::string& name) {
   const std::string self = fmt::format("/proc/self/fd/{}", descriptor);
   return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
@@ -130,8 +132,19 @@ void OutputSet::make_folder(const std::string& folder) {
 std::string standard_output_name() {
   struct stat status = {};
   if (fstat(STDOUT_FILENO, &status) != 0 || !S_ISREG(status.st_mode)) return "";
+  // The programs that we start inherit the setting, so it says which file it is about.
+  const char* const setting = std::getenv("SLUICE_REDIRECTION");
+  const std::string_view named = setting != nullptr ? setting : "";
+  if (const std::string file = identity(status); named.starts_with(file))
+    return std::string(named.substr(file.size()));
   std::error_code error;
   return fs::read_symlink("/proc/self/fd/1", error);
+}
+
+std::string name_standard_output(int file, const std::string& name) {
+  struct stat status = {};
+  fstat(file, &status);
+  return fmt::format("SLUICE_REDIRECTION={}{}", identity(status), name);
 }
 
 TemporaryFile::TemporaryFile() {

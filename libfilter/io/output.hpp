@@ -58,6 +58,9 @@ class OutputSet {
 // The name of the file that standard output is redirected to, or "".
 std::string standard_output_name();
 
+// A setting, NAME=VALUE, that tells a program the name which its standard output, `file`, will get.
+std::string name_standard_output(int file, const std::string& name);
+
 // A file with no name, in $TMPDIR or /tmp, that goes when its descriptor does.
 struct TemporaryFile {
   TemporaryFile();

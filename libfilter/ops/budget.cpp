@@ -4,8 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cstdlib>
 #include <fstream>
 #include <string>
+
+#include "libfilter/base/error.hpp"
+#include "libfilter/base/unicode.hpp"
 
 namespace filter {
 namespace {
@@ -30,6 +35,13 @@ size_t control_group_limit() {
 }  // namespace
 
 size_t default_memory() {
+  if (const char* const setting = std::getenv("SLUICE_MEMORY"); setting != nullptr && *setting != '\0') {
+    const std::string_view text = setting;
+    size_t bytes = 0;
+    if (std::from_chars(text.begin(), text.end(), bytes).ptr != text.end() || bytes == 0)
+      fail_usage("SLUICE_MEMORY must be a number of bytes, not {}", in_quotes(text));
+    return std::max<size_t>(bytes, 1 << 20);
+  }
   size_t limit =
       std::min(control_group_limit(), static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)));
   for (const int resource : {RLIMIT_AS, RLIMIT_DATA}) {

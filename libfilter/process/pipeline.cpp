@@ -1,6 +1,7 @@
 #include "libfilter/process/pipeline.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -8,6 +9,7 @@
 #include <csignal>
 
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/process/control_messages.hpp"
 
 namespace filter {
 namespace {
@@ -15,9 +17,9 @@ namespace {
 // After a failure, the time that stages get to say why and to end by themselves; then as long for SIGTERM.
 constexpr std::chrono::seconds grace(1);
 
-Descriptor open_redirection(const std::string& path, int flags) {
-  Descriptor file(open(path.c_str(), flags | O_CLOEXEC, 0666));
-  if (!file) fail_errno(flags == O_RDONLY ? "cannot read" : "cannot write", path);
+Descriptor open_to_read(const std::string& path) {
+  Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) fail_errno("cannot read", path);
   return file;
 }
 
@@ -42,18 +44,32 @@ Pipe::Pipe() {
 }
 
 Pipeline::Pipeline(PipelineSyntax syntax) : syntax_(std::move(syntax)) {
-  for (const Command& command : syntax_.commands) members_.push_back({find_program(command[0])});
+  for (const Command& command : syntax_.commands)
+    members_.push_back({{find_program(command[0]), command, {command[0]}}});
+}
+
+Pipeline::Pipeline(PipelineSyntax syntax, std::vector<Process> processes) : syntax_(std::move(syntax)) {
+  for (Process& process : processes) members_.push_back({std::move(process)});
 }
 
 void Pipeline::start(Ends ends, std::function<void()> on_failure) {
-  if (syntax_.input) ends.input = open_redirection(*syntax_.input, O_RDONLY);
-  if (syntax_.output) ends.output = open_redirection(*syntax_.output, O_WRONLY | O_CREAT | O_TRUNC);
+  if (syntax_.input) ends.input = open_to_read(*syntax_.input);
+  if (syntax_.output) {
+    // Unlike the shell's, it leaves the old file until the run has succeeded.
+    redirection_.emplace(*syntax_.output == "-" ? "./-" : *syntax_.output);
+    ends.output = Descriptor::duplicate(redirection_->descriptor(), *syntax_.output);
+    settings_.push_back(name_standard_output(ends.output.get(), *syntax_.output));
+  }
 
   // The children are this thread's, as they would die with one that ended before them.
   supervisor_ = std::thread([this, ends = std::move(ends), on_failure = std::move(on_failure)]() mutable {
     try {
       launch(std::move(ends));
       supervise();
+      if (!fault_ && redirection_) {
+        if (hub_.is_job()) fdatasync(redirection_->descriptor());
+        redirection_->commit();
+      }
     } catch (const std::exception&) {
       fail_at(0, current_error());
     }
@@ -61,8 +77,15 @@ void Pipeline::start(Ends ends, std::function<void()> on_failure) {
     while (!members_.empty()) members_.pop_back();
     if (!fault_) state_ = State::succeeded;
     ended_.raise();
+    ready_.raise();
     if (fault_) on_failure();
   });
+}
+
+std::vector<LineEnd> Pipeline::await_readiness(const Alarm& cancel) const {
+  cancel.await_input(ready_.descriptor(), {});
+  if (has_failed()) wait(cancel);
+  return hub_.ends();
 }
 
 void Pipeline::wait(const Alarm& cancel) const {
@@ -88,70 +111,116 @@ void Pipeline::launch(Ends ends) {
   }
   members_.back().output = std::move(ends.output);
 
+  std::vector<Channel> controls;
+  controls.reserve(members_.size());
+  for (const Member& member : members_)
+    controls.push_back(hub_.add(member.process.stages, member.process.program.is_tool));
+
   // From the last, so that no stage writes for a reader that never comes.
   for (size_t i = members_.size(); i-- > 0;) {
     Member& member = members_[i];
-    Launch launch = {member.program.path, syntax_.commands[i], {inputs[i].get(), member.output.get()}};
-    if (i + 1 == members_.size() && ends.output_is_final && member.program.is_tool)
+    const Program& program = member.process.program;
+    const bool is_last = i + 1 == members_.size();
+    Launch launch = {.path = program.path,
+                     .words = member.process.words,
+                     .streams = {inputs[i].get(), member.output.get()},
+                     .settings = is_last ? settings_ : std::vector<std::string>(),
+                     .control = controls[i].descriptor()};
+    if (program.is_tool) launch.settings.push_back(fmt::format("{}={}", control_variable, control_version));
+    if (is_last && ends.output_is_final && program.is_tool)
       launch.settings.push_back(fmt::format("{}=1", final_output_variable));
     member.child = std::make_unique<Child>(launch);
   }
 }
 
 void Pipeline::supervise() {
-  std::vector<pollfd> watched;
-  watched.reserve(members_.size() + 1);
-  for (const Member& member : members_) watched.push_back({member.child->descriptor(), POLLIN, 0});
-  watched.push_back({stopping_.descriptor(), POLLIN, 0});
-
+  const size_t count = members_.size();
+  const auto is_running = [](const Member& member) { return member.child->descriptor() >= 0; };
   int next_signal = SIGTERM;
-  for (size_t running = members_.size(); running > 0;) {
+  while (true) {
+    if (!fault_ && hub_.is_job() && hub_.are_all_ready()) ready_.raise();
+    if (std::ranges::none_of(members_, is_running)) return;
+
+    std::vector<pollfd> watched;
+    watched.reserve(2 * count + 1);
+    for (size_t i = 0; i < count; ++i) {
+      watched.push_back({hub_.descriptor(i), POLLIN, 0});
+      watched.push_back({members_[i].child->descriptor(), POLLIN, 0});
+    }
+    watched.push_back({is_stopping_ ? -1 : stopping_.descriptor(), POLLIN, 0});
     if (poll(watched.data(), watched.size(), milliseconds_until(deadline_)) < 0) {
       if (errno != EINTR) fail_errno("cannot wait for the pipeline");
       continue;
     }
-    if (watched.back().revents != 0) {
-      watched.back().fd = -1;
-      fail_at(0, Error(ErrorClass::command, "the pipeline was stopped"));
-      if (next_signal == SIGTERM) deadline_ = Clock::now();
-    }
-    for (size_t i = 0; i < members_.size(); ++i) {
-      if (watched[i].revents == 0) continue;
-      watched[i].fd = -1;
-      --running;
-      settle(i);
+    if (watched.back().revents != 0) begin_stopping();
+    for (size_t i = 0; i < count; ++i) {
+      if (watched[2 * i].revents != 0) hub_.serve(i);
+      if (watched[2 * i + 1].revents != 0) settle(i);
     }
     if (milliseconds_until(deadline_) == 0) {
-      signal_all(std::exchange(next_signal, SIGKILL));
+      if (!is_draining()) signal_all(std::exchange(next_signal, SIGKILL));
       deadline_ = Clock::now() + grace;
     }
   }
 }
 
+// The tools of a job get time to finish a commit, and to report it.
+void Pipeline::begin_stopping() {
+  is_stopping_ = true;
+  fail_at(0, Error(ErrorClass::command, "the pipeline was stopped"));
+  if (!hub_.is_job()) {
+    deadline_ = Clock::now();
+    return;
+  }
+  hub_.hang_up();
+  for (const Member& member : members_) {
+    if (!member.process.program.is_tool) member.child->signal(SIGTERM);
+  }
+}
+
+// Whether tools behind a fault are still committing the chunks before it. Its error frame will end them.
+bool Pipeline::is_draining() const {
+  if (is_stopping_ || !has_begun_) return false;
+  for (size_t i = spoiled_from_ + 1; i < members_.size() && hub_.takes_marks(i); ++i) {
+    if (members_[i].child->descriptor() >= 0) return true;
+  }
+  return false;
+}
+
 void Pipeline::settle(size_t position) {
   Member& member = members_[position];
+  const bool is_tool = member.process.program.is_tool;
   const bool is_last = position + 1 == members_.size();
   const Exit exit = member.child->wait();
-  const bool spoke = member.program.is_tool && (exit.status == 1 || exit.status == 2);
+  hub_.drain(position);
+  const bool spoke = is_tool && (exit.status == 1 || exit.status == 2);
 
   // Foreign programs meet a closed pipe in many ways: SIGPIPE, status 141 through a shell, 23 from curl. Its
   // reader has not seen the end, so either it was satisfied or it has failed itself.
-  const bool cut_off =
-      !member.program.is_tool && (!is_last || exit.signal == SIGPIPE) && has_lost_reader(member.output);
+  const bool cut_off = !is_tool && (!is_last || exit.signal == SIGPIPE) && has_lost_reader(member.output);
   if (!exit.is_success() && !cut_off) {
-    const std::string name = in_quotes(syntax_.commands[position][0]);
-    const std::string which =
-        members_.size() == 1 ? "" : fmt::format(", stage {} of the pipeline,", position + 1);
-    fail_at(position, Error(spoke ? ErrorClass::upstream : ErrorClass::command,
-                            fmt::format("{}{} {}", name, which, exit.describe())));
+    // 75 is EX_TEMPFAIL.
+    const ErrorClass kind = exit.status == 75 ? ErrorClass::transient : ErrorClass::command;
+    fail_at(position, Error(spoke ? ErrorClass::upstream : kind,
+                            fmt::format("{} {}", describe(position), exit.describe())));
   }
 
   if (position < spoiled_from_) {
     member.output = {};
-  } else if (!is_last && !(spoke && members_[position + 1].program.is_tool)) {
+  } else if (!is_last && !(spoke && members_[position + 1].process.program.is_tool) &&
+             !(is_stopping_ && hub_.is_job())) {
     // No error frame tells the next one, and it would wait for the end in vain.
     members_[position + 1].child->signal(SIGTERM);
   }
+}
+
+std::string Pipeline::describe(size_t position) const {
+  const std::vector<std::string>& stages = members_[position].process.stages;
+  const std::string name = in_quotes(fmt::format("{}", fmt::join(stages, " | ")));
+  if (members_.size() == 1) return name;
+  size_t number = 1;
+  for (size_t i = 0; i < position; ++i) number += members_[i].process.stages.size();
+  return fmt::format("{}, {}stage {} of the pipeline,", name, stages.size() > 1 ? "from " : "", number);
 }
 
 void Pipeline::fail_at(size_t position, Error fault) {
@@ -160,6 +229,8 @@ void Pipeline::fail_at(size_t position, Error fault) {
   fault_ = std::move(fault);
   deadline_ = Clock::now() + grace;
   state_ = State::failed;
+  // Those that wait for their plan need not wait any longer.
+  if (hub_.is_job() && !has_begun_) hub_.hang_up();
 }
 
 void Pipeline::signal_all(int number) const {

@@ -34,15 +34,30 @@ class SpawnedSink final : public PipelineSink {
 
   ~SpawnedSink() override { abort(Error(ErrorClass::upstream, "the run was given up")); }
 
+  std::vector<LineEnd> prepare(Oversight oversight) override {
+    pipeline_.oversee(std::move(oversight));
+    spawn();
+    std::vector<LineEnd> ends = pipeline_.await_readiness();
+    takes_marks_ = pipeline_.takes_marks();
+    return ends;
+  }
+
+  void begin(const std::vector<LineEnd>& ends) override {
+    pipeline_.begin(ends);
+    // It has the chunks before a fault to commit, however long that takes.
+    if (takes_marks_) patience_ = std::chrono::hours(24);
+  }
+
   void write(Batch& batch, Turn& turn) override {
-    start();
+    if (batch.baggage.mark && !takes_marks_) return;
+    spawn();
     DiscreetTurn discreet(turn, satisfied_);
     if (!satisfied_) stream_->write(batch, discreet);
     if (pipeline_.has_failed()) pipeline_.wait();
   }
 
   void end_input() override {
-    start();
+    spawn();
     if (const std::unique_ptr<Sink> stream = std::move(stream_)) stream->commit();
   }
 
@@ -55,13 +70,13 @@ class SpawnedSink final : public PipelineSink {
   void abort(const Error& why) override {
     if (stream_) stream_->abort(why);
     stream_.reset();
-    pipeline_.stop(std::chrono::seconds(1));
+    pipeline_.stop(patience_);
   }
 
   bool is_done() const override { return pipeline_.has_succeeded(); }
 
  private:
-  void start() {
+  void spawn() {
     const std::lock_guard lock(start_mutex_);
     if (started_) return;
     Pipe pipe;
@@ -73,6 +88,8 @@ class SpawnedSink final : public PipelineSink {
   Pipeline pipeline_;
   std::mutex start_mutex_;
   bool started_ = false;
+  bool takes_marks_ = false;
+  std::chrono::milliseconds patience_ = std::chrono::seconds(1);
   std::unique_ptr<Sink> stream_;
   std::atomic<bool> satisfied_ = false;
 };

@@ -18,7 +18,7 @@ class SpawnedSource final : public Source {
   }
 
   Task next() override {
-    if (output_) start();
+    if (output_) spawn();
     try {
       if (Task task = records_->next()) return task;
     } catch (const Cancelled&) {
@@ -39,7 +39,7 @@ class SpawnedSource final : public Source {
   }
 
  private:
-  void start() {
+  void spawn() {
     Descriptor nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
     if (!nothing) fail_errno("cannot read", "/dev/null");
     // What a failed stage has left running may hold the pipe open.

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "libfilter/driver/stage.hpp"
+#include "libfilter/process/control_hub.hpp"
 
 namespace filter {
 
@@ -18,6 +19,10 @@ std::unique_ptr<Source> spawn_source(const std::string& pipeline);
 // Turn::satisfied(). commit() waits for every process.
 class PipelineSink : public Sink {
  public:
+  // In a job, before anything else: as the methods of Pipeline. Marks are then written with the batches.
+  virtual std::vector<LineEnd> prepare(Oversight oversight) = 0;
+  virtual void begin(const std::vector<LineEnd>& ends) = 0;
+
   // Ends its input as whole without waiting, so that several can finish side by side. commit() follows.
   virtual void end_input() = 0;
 

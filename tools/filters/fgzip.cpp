@@ -13,7 +13,8 @@ Tool fgzip_tool() {
           "csvsrc orders.csv | fsort price | fgzip -t jsonl > orders.jsonl.gz\n"
           "fgzip -d < orders.csv.gz | less",
           archive_options(),
-          [](const Arguments& arguments) { return make_archiver(arguments, Compression::gzip); }};
+          [](const Arguments& arguments) { return make_archiver(arguments, Compression::gzip); },
+          [](const Arguments& /*any*/) { return true; }};
 }
 
 }  // namespace filter

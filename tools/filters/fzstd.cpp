@@ -13,7 +13,8 @@ Tool fzstd_tool() {
           "csvsrc orders.csv | fsort price | fzstd -t jsonl > orders.jsonl.zst\n"
           "fzstd -d < orders.csv.zst | less",
           archive_options(),
-          [](const Arguments& arguments) { return make_archiver(arguments, Compression::zstd); }};
+          [](const Arguments& arguments) { return make_archiver(arguments, Compression::zstd); },
+          [](const Arguments& /*any*/) { return true; }};
 }
 
 }  // namespace filter

@@ -39,8 +39,8 @@ struct StepEnd {
 // One run of an instance, which holds its lock. Any thread may call any method.
 //
 // A method that writes is one transaction, which is durable when it returns and costs a few milliseconds. If
-// the server goes away it waits a while, and carries on unless another run has taken over. Otherwise it throws
-// an Error, and so does every later one.
+// the server goes away it waits a while, and carries on unless another run has taken over. Otherwise it
+// throws an Error, and so does every later one.
 class Execution {
  public:
   // One that was not ended counts as failed, as do its steps.
@@ -69,8 +69,8 @@ class Execution {
   // mark that cannot be deleted is a note, not an error.
   virtual void forget_marks(const std::string& visit) = 0;
 
-  // Call it about five times a second. Returns true once the run must stop: `fjob stop` has asked, or the lock
-  // is lost (the next write then throws why). It never throws.
+  // Call it about five times a second. Returns true once the run must stop: `fjob stop` has asked, or the
+  // lock is lost (the next write then throws why). It never throws.
   virtual bool poll() = 0;
   // Shows the execution as STOPPING, after a signal.
   virtual void stopping() = 0;

@@ -42,7 +42,8 @@ Tool mailsink_tool() {
               {"cacert", 0, "FILE", "trust these certificates, not the system's"},
               {"no-tls", 0, "", "send in the clear, without a login"},
           },
-          make};
+          make,
+          [](const Arguments& arguments) { return arguments.has("attach"); }};
 }
 
 }  // namespace filter
