@@ -15,6 +15,7 @@ unit_tests = executable(
   'unit/property.cpp',
   'unit/reading_test.cpp',
   'unit/records.cpp',
+  'unit/resume_test.cpp',
   'unit/round_trip_test.cpp',
   'unit/sorter_test.cpp',
   'unit/stream_test.cpp',

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "libfilter/formats/open_sink.hpp"
+#include "libfilter/stream/wire.hpp"
 
 namespace filter {
 
@@ -28,6 +29,12 @@ class Document {
   void encode(Batch& batch, bool first, Bytes& out) const { encoder_->encode(batch, first, out); }
   void end(uint64_t records, Bytes& out) const;
 
+  // The options that shape the bytes, as text that is equal if they are.
+  std::string settings() const;
+  // What begin() went by. restore() stands for the first admit() and for begin(), and returns its bytes.
+  void save(WireWriter& wire) const;
+  Bytes restore(WireReader& wire);
+
   // Compresses `text`, if the file is to be.
   Bytes pack(Bytes text) const;
   Compression compression() const { return options_.compression; }
@@ -37,6 +44,8 @@ class Document {
   std::function<std::unique_ptr<Encoder>(Dress)> choose_;
   std::unique_ptr<Encoder> encoder_;
   std::optional<std::vector<std::string>> fields_;
+  Dress dress_ = Dress::csv;
+  bool is_restored_ = false;
 };
 
 }  // namespace filter

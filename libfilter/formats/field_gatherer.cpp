@@ -39,7 +39,19 @@ class FieldGatherer final : public Filter {
     });
   }
 
+  bool save(State& state, Turn& /*turn*/) override {
+    const Mode mode = mode_;
+    if (mode == Mode::passing) state.put(passing_state, "");
+    return mode != Mode::holding;
+  }
+
+  void restore(const State& state) override {
+    if (state.find(passing_state)) mode_ = Mode::passing;
+  }
+
  private:
+  static constexpr std::string_view passing_state = "fixed fields";
+
   enum class Mode : uint8_t { undecided, passing, holding };
 
   std::function<bool(const Batch&)> must_hold_;

@@ -33,6 +33,8 @@ class ArchiveOutput {
     output_.commit();
   }
 
+  const std::string& target() const { return output_.target(); }
+
   // As Sink::watched_pipe().
   int pipe() const { return is_pipe_or_socket(output_.descriptor()) ? output_.descriptor() : -1; }
 

@@ -71,13 +71,7 @@ Output::Output(const std::string& path) : name_(path == "-" ? "standard output" 
     file_ = create_in(folder_of(target_), exists ? 0600 : 0666, temporary_);
   }
   if (!file_) fail_errno("cannot write", name_);
-
-  if (exists && !target_.empty()) {
-    // Only root may give a file away. If even the group cannot be kept, its rights must not go to ours.
-    const bool same_group = fchown(file_.get(), old.st_uid, old.st_gid) == 0 ||
-                            fchown(file_.get(), static_cast<uid_t>(-1), old.st_gid) == 0;
-    fchmod(file_.get(), old.st_mode & (same_group ? 0777 : 0707));
-  }
+  if (!target_.empty()) inherit_rights(file_.get(), target_);
 }
 
 Output::~Output() {
@@ -101,6 +95,16 @@ void Output::commit() {
   if (file_) park();
   if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_errno("cannot replace", name_);
   temporary_.clear();
+}
+
+void Output::hand_over(const std::string& name) {
+  if (target_.empty()) return;
+  if (fdatasync(file_.get()) != 0) fail_errno("cannot write", name_);
+  if (temporary_.empty() ? !link_descriptor(file_.get(), name)
+                         : rename(temporary_.c_str(), name.c_str()) != 0)
+    fail_errno("cannot write", name_);
+  temporary_.clear();
+  file_ = {};
 }
 
 OutputSet::~OutputSet() {
@@ -127,6 +131,22 @@ void OutputSet::make_folder(const std::string& folder) {
   } else if (errno != EEXIST) {
     fail_errno("cannot make the folder", folder);
   }
+}
+
+void inherit_rights(int descriptor, const std::string& replaced) {
+  struct stat old = {};
+  if (stat(replaced.c_str(), &old) != 0) return;
+  // Only root may give a file away. If even the group cannot be kept, its rights must not go to ours.
+  const bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                          fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+  fchmod(descriptor, old.st_mode & (same_group ? 0777 : 0707));
+}
+
+void sync_folder_of(const std::string& path) {
+  const std::string name = folder_of(path);
+  // Not every folder that can be written can be read, and not every file system syncs folders.
+  const Descriptor folder(open(name.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder && fsync(folder.get()) != 0 && errno != EINVAL) fail_errno("cannot write", name);
 }
 
 std::string standard_output_name() {

@@ -26,13 +26,17 @@ class Output {
   // Closes the file, which has a hidden name until commit(). Nothing more can be written.
   void park();
   void commit();
+  // Instead of those two: syncs and closes the file, and leaves it under `name` for the caller to rename.
+  void hand_over(const std::string& name);
 
   int descriptor() const { return file_.get(); }
+  // With links resolved; empty when writing directly.
+  const std::string& target() const { return target_; }
 
  private:
   Descriptor file_;
   std::string name_;
-  std::string target_;     // with links resolved; empty when writing directly
+  std::string target_;
   std::string temporary_;  // the file's name meanwhile, while it has one
 };
 
@@ -54,6 +58,12 @@ class OutputSet {
   std::deque<Output> outputs_;
   std::vector<std::string> made_folders_;
 };
+
+// Gives a new file the owner and mode of the one that it is to replace, if there is one.
+void inherit_rights(int descriptor, const std::string& replaced);
+
+// Makes the making, renaming or removal of `path` durable.
+void sync_folder_of(const std::string& path);
 
 // The name of the file that standard output is redirected to, or "".
 std::string standard_output_name();

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <deque>
+#include <filesystem>
 #include <unordered_set>
 
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/formats/by/journal.hpp"
 #include "libfilter/formats/by/path_template.hpp"
 #include "libfilter/formats/by/strands.hpp"
 #include "libfilter/ops/key_table.hpp"
@@ -22,6 +24,16 @@ struct Files {
   std::vector<uint64_t> records;
   Strands bodies;
   OutputSet outputs;
+
+  // In a job.
+  std::unique_ptr<PartialFile> journal;
+  std::vector<std::string> targets;  // of the files that have been staged
+
+  void add(const Addition& addition) {
+    if (addition.file >= records.size()) records.resize(addition.file + 1);
+    records[addition.file] += addition.records;
+    bodies.append(addition.file, addition.text);
+  }
 };
 
 // Yields no records: it is a source so that the driver writes the files on all cores.
@@ -48,7 +60,9 @@ class FileWriter final : public Source {
     });
     document.end(files_->records[number], text);
     output.write(document.pack(std::move(text)).view());
-    output.park();
+    if (!files_->journal) return output.park();
+    output.hand_over(files_->journal->staged_name(number));
+    if (!output.target().empty()) files_->targets[number] = std::filesystem::absolute(output.target());
   }
 
   std::shared_ptr<Files> files_;
@@ -58,8 +72,27 @@ class FileWriter final : public Source {
 // Encodes each key's records, and holds the text back.
 class KeySorter final : public Filter {
  public:
-  KeySorter(const std::string& path, const std::vector<Field>& keys, std::shared_ptr<Files> files)
-      : keys_(keys), template_(path, keys), files_(std::move(files)) {}
+  KeySorter(PathTemplate path, const std::vector<Field>& keys, std::shared_ptr<Files> files)
+      : keys_(keys), template_(std::move(path)), files_(std::move(files)) {}
+
+  void start() override {
+    const std::string_view state = files_->journal ? files_->journal->state().value_or("") : "";
+    if (state.empty()) return;
+    WireReader wire(state);
+    files_->head = files_->document->restore(wire).view();
+    begun_ = true;
+    replay_additions(*files_->journal, [&](const Addition& addition) {
+      if (!addition.path.empty()) {
+        Arena arena;
+        const Key key = Key::of(arena.copy(addition.key));
+        uint32_t number = 0;
+        table_.insert({&key, 1}, {&number, 1});
+        add_file(std::string(addition.path), {});
+      }
+      if (addition.file >= files_->paths.size()) fail_damaged();
+      files_->add(addition);
+    });
+  }
 
   void process(Batch& batch, Turn& turn) override {
     Arena arena;
@@ -70,7 +103,7 @@ class KeySorter final : public Filter {
     turn.in_order([&] {
       admit(batch);
       table_.insert(keys, share_of);
-      shares = divide(batch, columns, share_of);
+      shares = divide(batch, columns, keys, share_of);
     });
 
     std::vector<uint32_t> rows(keys.size());
@@ -78,32 +111,41 @@ class KeySorter final : public Filter {
     for (Share& share : shares) start += std::exchange(share.rows_end, start);
     for (size_t i = 0; i < rows.size(); ++i) rows[shares[share_of[i]].rows_end++] = batch.rows[i];
 
+    std::vector<uint32_t> selection = batch.rows;
     Bytes text(1 << 21);
     start = 0;
     for (Share& share : shares) {
       share.records =
-          encode(batch, std::span(rows).subspan(start, share.rows_end - start), share.first, text);
+          encode(batch, std::span(rows).subspan(start, share.rows_end - start), !share.path.empty(), text);
       share.text_end = text.size();
       start = share.rows_end;
     }
-    std::vector<Reject> rejects = std::move(batch.rejects);
-    std::ranges::sort(rejects, {}, &Reject::row);
-    batch = {};
-    batch.rejects = std::move(rejects);
+    // The rows go on without their cells, to be counted.
+    Batch counted;
+    counted.row_count = batch.row_count;
+    counted.rows = std::move(selection);
+    counted.rejects = std::move(batch.rejects);
+    std::ranges::sort(counted.rejects, {}, &Reject::row);
+    batch = std::move(counted);
 
-    turn.wait();
+    std::vector<Addition> additions;
     start = 0;
     for (const Share& share : shares) {
-      if (share.file >= files_->records.size()) files_->records.resize(share.file + 1);
-      files_->records[share.file] += share.records;
-      files_->bodies.append(share.file, text.view().substr(start, share.text_end - start));
+      additions.push_back({share.file, share.records, text.view().substr(start, share.text_end - start),
+                           share.key, share.path});
       start = share.text_end;
     }
+    turn.wait();
+    for (const Addition& addition : additions) files_->add(addition);
+    if (files_->journal && !additions.empty()) note_additions(*files_->journal, additions);
   }
+
+  bool save(State& /*state*/, Turn& /*turn*/) override { return true; }
 
   std::unique_ptr<Source> finish() override {
     keys_.check_seen();
     taken_ = {};
+    files_->targets.resize(files_->records.size());
     return std::make_unique<FileWriter>(files_);
   }
 
@@ -111,7 +153,10 @@ class KeySorter final : public Filter {
   // The part of a batch that goes into one file.
   struct Share {
     uint32_t file;
-    bool first;
+    // Only in the file's first share.
+    std::string key = {};
+    std::string_view path = {};
+
     size_t rows_end = 0;
     size_t text_end = 0;
     size_t records = 0;
@@ -126,7 +171,8 @@ class KeySorter final : public Filter {
   }
 
   // Turns each row's `numbers` from its file's into its share's. Leaves the count of its rows in rows_end.
-  std::vector<Share> divide(const Batch& batch, std::span<const Cells> columns, std::span<uint32_t> numbers) {
+  std::vector<Share> divide(const Batch& batch, std::span<const Cells> columns, std::span<const Key> keys,
+                            std::span<uint32_t> numbers) {
     std::vector<Share> shares;
     for (size_t i = 0; i < numbers.size(); ++i) {
       const uint32_t file = numbers[i];
@@ -135,7 +181,8 @@ class KeySorter final : public Filter {
       uint32_t& share = latest_share_[file];
       if (share >= shares.size() || shares[share].file != file) {
         share = static_cast<uint32_t>(shares.size());
-        shares.push_back({file, first});
+        shares.push_back(first ? Share{file, std::string(keys[i].bytes()), files_->paths.back()}
+                               : Share{file});
       }
       ++shares[share].rows_end;
       numbers[i] = share;
@@ -189,12 +236,28 @@ class KeySorter final : public Filter {
 
 class Renamer final : public Sink {
  public:
-  explicit Renamer(std::shared_ptr<Files> files) : files_(std::move(files)) {}
+  Renamer(std::string stand_in, std::shared_ptr<Files> files)
+      : stand_in_(std::move(stand_in)), files_(std::move(files)) {}
 
   void write(Batch& /*batch*/, Turn& /*turn*/) override {}
   void commit() override { files_->outputs.commit(); }
 
+  std::optional<Recovery> recover(const std::string& key) override {
+    std::error_code ignored;
+    std::filesystem::create_directories(std::filesystem::path(stand_in_).parent_path(), ignored);
+    files_->journal = std::make_unique<PartialFile>(stand_in_, key, files_->document->settings());
+    return files_->journal->recovery();
+  }
+
+  void commit_with(const std::string& mark, bool last) override {
+    if (last) return files_->journal->publish_staged(mark, std::move(files_->targets));
+    WireWriter state;
+    if (files_->journal->size() > 0) files_->document->save(state);
+    files_->journal->save(mark, state.bytes());
+  }
+
  private:
+  std::string stand_in_;
   std::shared_ptr<Files> files_;
 };
 
@@ -204,8 +267,9 @@ Stages make_keyed_sink(const std::string& path, const std::vector<Field>& keys,
                        std::shared_ptr<Document> document) {
   const auto files = std::make_shared<Files>();
   files->document = std::move(document);
-  Stages stages = std::make_unique<KeySorter>(path, keys, files);
-  stages.append(std::make_unique<Renamer>(files));
+  const PathTemplate paths(path, keys);
+  Stages stages = std::make_unique<KeySorter>(paths, keys, files);
+  stages.append(std::make_unique<Renamer>(paths.stand_in(), files));
   return stages;
 }
 

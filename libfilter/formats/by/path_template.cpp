@@ -42,7 +42,8 @@ std::string spell(Value value, char separator) {
 }  // namespace
 
 PathTemplate::PathTemplate(std::string_view text, const std::vector<Field>& keys)
-    : start_(text.substr(0, text.find('{'))) {
+    : start_(text.substr(0, text.find('{'))), stand_in_(text) {
+  std::replace(stand_in_.begin() + std::ssize(start_), stand_in_.end(), '/', '%');
   for (text.remove_prefix(start_.size()); !text.empty();) {
     const size_t close = text.find('}');
     if (close == std::string_view::npos) fail_usage("the file's name has a {{ without its }}");

@@ -17,6 +17,9 @@ class PathTemplate {
   // `keys` are the key fields' columns. Each value stays within its own part of the path.
   std::string fill(std::span<const Cells> keys, uint32_t row) const;
 
+  // A path that stands for all the files, in the deepest folder that they have in common.
+  const std::string& stand_in() const { return stand_in_; }
+
  private:
   struct Slot {
     size_t key;
@@ -25,6 +28,7 @@ class PathTemplate {
   };
 
   std::string start_;
+  std::string stand_in_;
   std::vector<Slot> slots_;
 };
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "libfilter/formats/sql/values.hpp"
+#include "libfilter/stream/mark.hpp"
 
 namespace filter {
 
@@ -51,7 +52,13 @@ class Database {
   virtual void roll_back() = 0;
 
   virtual void execute(const std::string& sql) = 0;
-  virtual bool gives_rows(const std::string& query) = 0;
+  // Runs one statement, whose parameters are $1, $2... in that order. Returns its first value, if it has
+  // rows.
+  virtual std::optional<std::string> ask(const std::string& sql,
+                                         const std::vector<std::string>& parameters) = 0;
+
+  // A receipt without its key.
+  virtual Receipt whereabouts() const = 0;
 
   // A user's name for a table, as SQL. The methods below take that.
   virtual std::string quote_table(const std::string& name) = 0;

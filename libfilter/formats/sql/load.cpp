@@ -1,7 +1,6 @@
 #include "libfilter/formats/sql/load.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "libfilter/formats/sql/syntax.hpp"
 #include "libfilter/record/reading.hpp"
@@ -34,14 +33,33 @@ void send_all(Parcel& parcel, size_t rows, Refused refused) {
 
 Load::Load(std::unique_ptr<Database> database, LoadOptions options)
     : database_(std::move(database)), options_(std::move(options)) {
-  if (options_.mode == Mode::statement) {
-    const std::unique_ptr<Writer> trial = database_->run_for_each(options_.sql);
-    for (const TableColumn& column : trial->columns) parameters_.emplace_back(column.name);
-  } else if (options_.mode != Mode::replace) {
-    const std::string table = database_->quote_table(options_.table);
-    if (options_.mode == Mode::fill) require_empty(*database_, table);
-    for (const TableColumn& column : database_->columns_of(table).value_or(std::vector<TableColumn>()))
-      first_columns_.insert(column.name);
+  if (options_.mode != Mode::statement) return;
+  const std::unique_ptr<Writer> trial = database_->run_for_each(options_.sql);
+  for (const TableColumn& column : trial->columns) parameters_.emplace_back(column.name);
+}
+
+Recovery Load::recover(const std::string& key) {
+  mark_row_ = std::make_unique<MarkRow>(*database_, fmt::format("{} {}", key, options_.table));
+  Recovery recovery = mark_row_->recovery();
+  is_first_ = !recovery.mark;
+  return recovery;
+}
+
+void Load::start(bool has_fields) {
+  if (options_.mode == Mode::statement) return;
+  if (options_.mode == Mode::replace) {
+    if (is_first_) return;
+    fail(
+        ErrorClass::system,
+        "--replace would drop what this step has committed; leave it out, or start afresh with fjob abandon");
+  }
+  const std::string table = database_->quote_table(options_.table);
+  if (options_.mode == Mode::fill && is_first_) require_empty(*database_, table);
+  for (const TableColumn& column : database_->columns_of(table).value_or(std::vector<TableColumn>()))
+    first_columns_.insert(column.name);
+  if (has_fields && first_columns_.empty()) {
+    fail(ErrorClass::system, "the table {} has gone since the last commit; start afresh with fjob abandon",
+         printable(table));
   }
 }
 
@@ -53,7 +71,8 @@ Survey Load::survey(Batch& batch) const {
 
 void Load::begin(const Survey& fields) {
   for (const Field& field : options_.keys) field.check_seen();
-  database_->begin(options_.table);
+  writer_.reset();
+  if (!std::exchange(is_open_, true)) database_->begin(options_.table);
   if (options_.mode == Mode::statement) {
     writer_ = database_->run_for_each(options_.sql);
   } else {
@@ -100,19 +119,19 @@ std::vector<Cells> Load::cells_of(Batch& batch) const {
   return cells;
 }
 
-void Load::write(Batch& batch, Turn& turn, bool may_skip) {
-  if (batch.rows.empty()) return;
+std::unique_ptr<Converted> Load::convert(Batch& batch, bool may_skip) const {
+  auto converted = std::make_unique<Converted>();
+  if (batch.rows.empty()) return converted;
   if (!writer_) fail(ErrorClass::system, "the records have no fields, and a table needs a column");
   const std::vector<Cells> cells = cells_of(batch);
   const std::vector<TableColumn>& columns = writer_->columns;
   const size_t width = cells.size();
   const auto field_name = [&](size_t i) { return printable(fields_.empty() ? columns[i].name : fields_[i]); };
 
-  Arena arena;
-  std::map<uint32_t, std::string> refusals;
-  std::vector<uint32_t> rows;
+  Arena& arena = converted->arena;
+  std::vector<uint32_t>& rows = converted->rows;
   const std::span<Value> values = arena.array<Value>(batch.rows.size() * width);
-  const auto convert = [&](uint32_t row, Value* out) -> std::optional<std::string> {
+  const auto convert_row = [&](uint32_t row, Value* out) -> std::optional<std::string> {
     for (size_t i = 0; i < width; ++i) {
       const Value value = cells[i].value(row, arena);
       out[i] = value_for(columns[i].holds, value, arena);
@@ -127,28 +146,40 @@ void Load::write(Batch& batch, Turn& turn, bool may_skip) {
     return std::nullopt;
   };
   for (const uint32_t row : batch.rows) {
-    if (std::optional<std::string> reason = convert(row, &values[rows.size() * width])) {
-      refusals.emplace(row, std::move(*reason));
+    if (std::optional<std::string> reason = convert_row(row, &values[rows.size() * width])) {
+      converted->refusals.emplace(row, std::move(*reason));
       if (!may_skip) break;
     } else {
       rows.push_back(row);
     }
   }
-  const std::unique_ptr<Parcel> parcel = writer_->pack(values.first(rows.size() * width));
+  converted->parcel = writer_->pack(values.first(rows.size() * width));
+  return converted;
+}
 
-  turn.wait();
-  send_all(*parcel, rows.size(), [&](size_t position, const std::string& reason) {
-    refusals.emplace(rows[position],
-                     printable(reason) + "; mend the record, or set such records aside with --rejects FILE");
+void Load::send(Converted& converted, Batch& batch, bool may_skip) {
+  if (!converted.parcel) return;
+  send_all(*converted.parcel, converted.rows.size(), [&](size_t position, const std::string& reason) {
+    converted.refusals.emplace(
+        converted.rows[position],
+        printable(reason) + "; mend the record, or set such records aside with --rejects FILE");
     return may_skip;
   });
-  for (const auto& [row, reason] : refusals) batch.reject(row, ErrorClass::constraint, reason);
+  for (const auto& [row, reason] : converted.refusals) batch.reject(row, ErrorClass::constraint, reason);
 }
 
 void Load::commit() {
   for (const Field& field : parameters_) field.check_seen();
   writer_.reset();
   database_->commit();
+  is_open_ = false;
+}
+
+void Load::commit_with(const std::string& mark) {
+  writer_.reset();
+  if (!std::exchange(is_open_, true)) database_->begin(options_.table);
+  mark_row_->swap(mark);
+  commit();
 }
 
 void Load::roll_back() {

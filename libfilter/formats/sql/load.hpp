@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "libfilter/driver/stage.hpp"
+#include "libfilter/formats/sql/mark_table.hpp"
 #include "libfilter/formats/sql/table_plan.hpp"
 #include "libfilter/record/field.hpp"
 
@@ -21,13 +23,28 @@ struct LoadOptions {
   uint64_t chunk = UINT64_MAX;  // the most records in one transaction
 };
 
+// A batch's records as the database takes them.
+struct Converted {
+  Arena arena;
+  std::vector<uint32_t> rows;  // those in the parcel
+  std::unique_ptr<Parcel> parcel;
+  std::map<uint32_t, std::string> refusals;  // by row
+};
+
 // Puts records into a database, one transaction after another.
 class Load {
  public:
-  // Fails at once where it is clear already that the load cannot work.
   Load(std::unique_ptr<Database> database, LoadOptions options);
 
   const LoadOptions& options() const { return options_; }
+
+  // As Sink::recover(). From then on, every commit needs a mark.
+  Recovery recover(const std::string& key);
+  bool keeps_marks() const { return mark_row_ != nullptr; }
+
+  // Fails at once where it is clear already that the load cannot work. `has_fields` says that the commits
+  // being resumed have made the table.
+  void start(bool has_fields);
 
   // Looks at a batch ahead of its transaction. Any number of threads at once.
   Survey survey(Batch& batch) const;
@@ -35,11 +52,14 @@ class Load {
   // Takes the write lock, and makes the table fit `fields`.
   void begin(const Survey& fields);
 
-  // Rejects the records that cannot go in; unless `may_skip`, it stops at the first. Any number of threads at
-  // once, between begin() and commit().
-  void write(Batch& batch, Turn& turn, bool may_skip);
+  // Unless `may_skip`, it stops at the first record that cannot go in. Any number of threads at once, between
+  // begin() and commit().
+  std::unique_ptr<Converted> convert(Batch& batch, bool may_skip) const;
+  // Rejects the records that cannot go in. One thread at a time, in order.
+  static void send(Converted& converted, Batch& batch, bool may_skip);
 
   void commit();
+  void commit_with(const std::string& mark);
   void roll_back();
 
  private:
@@ -52,7 +72,9 @@ class Load {
   std::vector<std::string> fields_;                // of a table, in the order of the writer's columns
   std::unordered_set<std::string> first_columns_;  // that the table had at the start
   std::vector<size_t> key_positions_;
-  std::unique_ptr<Writer> writer_;  // null while there are no fields
+  std::unique_ptr<Writer> writer_;     // null while there are no fields
+  std::unique_ptr<MarkRow> mark_row_;  // in a job
+  bool is_open_ = false;
   bool is_first_ = true;
 };
 

@@ -1,6 +1,9 @@
 #include "libfilter/formats/sql/sql_source.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -10,6 +13,7 @@
 #include "libfilter/record/builder.hpp"
 #include "libfilter/record/field.hpp"
 #include "libfilter/record/reading.hpp"
+#include "libfilter/stream/wire.hpp"
 
 namespace filter {
 namespace {
@@ -17,7 +21,8 @@ namespace {
 // The rows of a query, as batches. Their place is the table's name, or "query", and the row's number.
 class QueryReader {
  public:
-  QueryReader(Cursor& cursor, const QueryOptions& options) : cursor_(cursor) {
+  QueryReader(Cursor& cursor, const QueryOptions& options)
+      : cursor_(cursor), parameters_(options.parameters) {
     const std::optional<std::string> table = cursor.find_table(options.query);
     if (!table && options.query.find_first_of(" \t\r\n(*") == std::string::npos)
       fail(ErrorClass::system, "there is no table {}; give a table's name, or a query",
@@ -39,10 +44,46 @@ class QueryReader {
       const std::vector<uint32_t> positions = key.positions(header());
       if (positions.empty()) key.fail_unknown(names_);
       key_ = positions[0];
-      cursor.prepare(
-          fmt::format("SELECT * FROM ({}) AS keyed ORDER BY {}", without_terminator(query), *key_ + 1));
+      query_ = without_terminator(query);
+      cursor.prepare(fmt::format("SELECT * FROM ({}) AS keyed ORDER BY {}", query_, *key_ + 1));
     }
-    cursor.start(options.parameters);
+  }
+
+  bool has_key() const { return key_.has_value(); }
+
+  // With the row's number, so that places go on from there. Any thread may ask.
+  std::string key_of(const Batch& batch, uint32_t row) const {
+    const uint64_t number = batch.origin.place(row).line;
+    Arena arena;
+    WireWriter wire;
+    wire.put(number);
+    wire.put(number >= first_blob_ ? Storage::blob : number >= first_text_ ? Storage::text : Storage::number);
+    wire.put_text(names_[key_.value()]);
+    wire.put_text(text_of(batch.columns[key_.value()].cells.value(row, arena), arena));
+    return wire.bytes();
+  }
+
+  void resume_after(std::string_view saved) {
+    WireReader wire(saved);
+    count_ = wire.get<uint64_t>();
+    const Storage storage = wire.get_choice(Storage::blob);
+    if (const std::string_view name = wire.get_text(); !key_ || name != names_[*key_]) {
+      fail(ErrorClass::system,
+           "--key has changed since the last commit; give {} again, or start afresh with fjob abandon",
+           in_quotes(name));
+    }
+    last_key_ = wire.get_text();
+    resumed_ = {storage, last_key_};
+    // By position, as the query's own names may repeat.
+    std::vector<std::string> columns;
+    columns.reserve(names_.size());
+    for (size_t i = 0; i < names_.size(); ++i) columns.push_back(fmt::format("c{}", i));
+    // The saved key itself and nulls are asked for too, so that a restart does not hide what check_key()
+    // refuses.
+    cursor_.prepare(
+        fmt::format("WITH sluice_keyed ({0}) AS ({1}) SELECT * FROM sluice_keyed WHERE {2} >= ${3} OR {2} IS "
+                    "NULL ORDER BY {2}",
+                    fmt::join(columns, ", "), query_, columns[*key_], parameters_.size() + 1));
   }
 
   bool has_ended() const { return ended_; }
@@ -51,10 +92,12 @@ class QueryReader {
     std::vector<Value> row(names_.size());
     std::vector<Reject> rejects;
     Arena arena;
+    if (!std::exchange(started_, true)) cursor_.start(parameters_, resumed_);
     while (!builder_.is_full() && rejects.size() < 1000) {
       arena.clear();
       ended_ = !cursor_.fetch(row, arena);
       if (ended_) break;
+      if (key_ && resumed_ && text_of(row[*key_], arena) == std::exchange(resumed_, {})->text) continue;
       ++count_;
       if (key_) check_key(row[*key_], arena);
       const auto fault = std::ranges::find(row, Kind::fault, &Value::kind);
@@ -94,6 +137,10 @@ class QueryReader {
                   {origin_, count_});
     }
     last_key_ = text;
+    if (const Storage storage = cursor_.storage_of(*key_); storage != Storage::number) {
+      std::atomic<uint64_t>& first = storage == Storage::text ? first_text_ : first_blob_;
+      if (first > count_) first = count_;
+    }
   }
 
   Reject reject(std::span<const Value> row, size_t culprit, Arena& arena) const {
@@ -106,12 +153,19 @@ class QueryReader {
   }
 
   Cursor& cursor_;
+  std::vector<std::string> parameters_;
+  std::string query_;  // if there is a key
   std::string origin_;
   std::vector<std::string> names_;
   std::optional<size_t> key_;
   std::string last_key_;
+  std::optional<SavedKey> resumed_;  // until the first row has come
+  // The numbers of the rows where the keys begin to be of these kinds.
+  std::atomic<uint64_t> first_text_ = UINT64_MAX;
+  std::atomic<uint64_t> first_blob_ = UINT64_MAX;
   RecordBuilder builder_;
   uint64_t count_ = 0;
+  bool started_ = false;
   bool ended_ = false;
 };
 
@@ -144,6 +198,10 @@ class SqlSource final : public Source {
   }
 
   void interrupt() override { cursor_->interrupt(); }
+
+  Resume resumes() const override { return reader_.has_key() ? Resume::by_key : Resume::never; }
+  std::string key_of(const Batch& batch, uint32_t row) const override { return reader_.key_of(batch, row); }
+  void resume_after(std::string_view key) override { reader_.resume_after(key); }
 
  private:
   // The writer may be the very sink that the pipeline is waiting for, so the rest of the rows are put aside.

@@ -10,6 +10,15 @@
 
 namespace filter {
 
+// How a database keeps a value, in the order in which SQLite sorts them. A record does not always show it.
+enum class Storage : uint8_t { number, text, blob };
+
+// The key of a row, to come back to.
+struct SavedKey {
+  Storage storage;
+  std::string text;
+};
+
 // What reading needs of a database. It changes nothing there. One thread at a time, except where noted.
 class Cursor {
  public:
@@ -24,11 +33,15 @@ class Cursor {
   };
   // Takes the place of any earlier query.
   virtual Description prepare(const std::string& query) = 0;
-  virtual void start(const std::vector<std::string>& parameters) = 0;
+  // `key` is one more parameter, behind the others.
+  virtual void start(std::vector<std::string> parameters, const std::optional<SavedKey>& key) = 0;
 
   // Fills in the next row, which is valid until the next call. A value that a record cannot hold is a fault.
   // At the end it returns false, having let go of its locks.
   virtual bool fetch(std::span<Value> row, Arena& arena) = 0;
+
+  // In the row just fetched.
+  virtual Storage storage_of(size_t /*column*/) const { return Storage::text; }
 
   // Makes a fetch() throw Cancelled. Called from another thread.
   virtual void interrupt() = 0;

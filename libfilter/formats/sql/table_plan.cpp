@@ -62,7 +62,7 @@ void Survey::add(const Survey& later) {
 }
 
 void require_empty(Database& database, const std::string& table) {
-  if (database.columns_of(table) && database.gives_rows(fmt::format("SELECT 1 FROM {} LIMIT 1", table))) {
+  if (database.columns_of(table) && database.ask(fmt::format("SELECT 1 FROM {} LIMIT 1", table), {})) {
     fail(ErrorClass::system, "the table {} has rows already; give --append, --replace or --upsert KEYS",
          printable(table));
   }

@@ -10,15 +10,7 @@ namespace filter {
 namespace {
 
 // As PostgreSQL shows bytes: \x00ff.
-Value blob_as_text(std::string_view bytes, Arena& arena) {
-  const std::span<char> text = arena.array<char>(2 + 2 * bytes.size());
-  char* to = copy(text.data(), "\\x");
-  for (const char byte : bytes) {
-    *to++ = "0123456789abcdef"[byte >> 4 & 15];
-    *to++ = "0123456789abcdef"[byte & 15];
-  }
-  return Value::of_text({text.data(), text.size()});
-}
+constexpr std::string_view blob_prefix = "\\x";
 
 class SqliteCursor final : public Cursor {
  public:
@@ -48,8 +40,12 @@ class SqliteCursor final : public Cursor {
     return description;
   }
 
-  void start(const std::vector<std::string>& parameters) override {
+  void start(std::vector<std::string> parameters, const std::optional<SavedKey>& key) override {
     for (int i = 1; i <= sqlite3_bind_parameter_count(query_.get()); ++i) {
+      if (key && number_of_parameter(i) > parameters.size()) {
+        if (bind_key(i, *key) != SQLITE_OK) connection_.fail();
+        continue;
+      }
       // As text, a number would be greater than every sum.
       const Value cell = Value::of_cell(parameters_.copy(parameters[number_of_parameter(i) - 1]),
                                         {Content::plain_numbers, DecimalMark::open});
@@ -67,6 +63,11 @@ class SqliteCursor final : public Cursor {
     if (code != SQLITE_ROW) connection_.fail();
     for (size_t i = 0; i < row.size(); ++i) row[i] = value_at(static_cast<int>(i), arena);
     return true;
+  }
+
+  Storage storage_of(size_t column) const override {
+    const int type = sqlite3_column_type(query_.get(), static_cast<int>(column));
+    return type == SQLITE_BLOB ? Storage::blob : type == SQLITE_TEXT ? Storage::text : Storage::number;
   }
 
   void interrupt() override {
@@ -97,6 +98,23 @@ class SqliteCursor final : public Cursor {
     return number == 0 ? index : number;
   }
 
+  int bind_key(int parameter, const SavedKey& key) {
+    sqlite3_stmt* const query = query_.get();
+    const std::string_view text = parameters_.copy(key.text);
+    if (key.storage == Storage::text) return sqlite::bind(query, parameter, Value::of_text(text));
+    if (key.storage == Storage::blob) {
+      const std::string bytes = from_hex(text.substr(blob_prefix.size()));
+      return sqlite3_bind_blob64(query, parameter, bytes.data(), bytes.size(), SQLITE_TRANSIENT);
+    }
+    int64_t integer = text == "true" ? 1 : 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), integer);
+    if ((end == text.end() && error == std::errc()) || text == "true" || text == "false")
+      return sqlite3_bind_int64(query, parameter, integer);
+    double real = 0;
+    std::from_chars(text.begin(), text.end(), real);
+    return sqlite3_bind_double(query, parameter, real);
+  }
+
   Value value_at(int column, Arena& arena) const {
     sqlite3_value* const value = sqlite3_column_value(query_.get(), column);
     const auto bytes = [&](const void* data) {
@@ -105,7 +123,9 @@ class SqliteCursor final : public Cursor {
     };
     switch (sqlite3_value_type(value)) {
       case SQLITE_NULL: return Value::null();
-      case SQLITE_BLOB: return blob_as_text(bytes(sqlite3_value_blob(value)), arena);
+      case SQLITE_BLOB:
+        return Value::of_text(
+            arena.copy(std::string(blob_prefix) + to_hex(bytes(sqlite3_value_blob(value)))));
       case SQLITE_INTEGER: {
         const int64_t integer = sqlite3_value_int64(value);
         const bool is_flag = is_boolean_[column] && (integer == 0 || integer == 1);

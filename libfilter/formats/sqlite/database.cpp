@@ -33,7 +33,23 @@ class SqliteDatabase final : public Database {
   void roll_back() override { connection_.reset(); }
 
   void execute(const std::string& sql) override { connect().execute(sql); }
-  bool gives_rows(const std::string& query) override { return connect().step(connect().prepare(query)); }
+
+  std::optional<std::string> ask(const std::string& sql,
+                                 const std::vector<std::string>& parameters) override {
+    const Statement statement = connect().prepare(sql);
+    int number = 0;
+    for (const std::string& parameter : parameters) {
+      if (sqlite::bind(statement.get(), ++number, Value::of_text(parameter)) != SQLITE_OK) connect().fail();
+    }
+    if (!connect().step(statement)) return std::nullopt;
+    std::string first(sqlite::column_text(statement.get(), 0));
+    if (sqlite3_reset(statement.get()) != SQLITE_OK) connect().fail();
+    return first;
+  }
+
+  Receipt whereabouts() const override {
+    return {Receipt::Kind::sqlite, std::filesystem::absolute(path_), ""};
+  }
 
   std::string quote_table(const std::string& name) override { return quote_name(name); }
 

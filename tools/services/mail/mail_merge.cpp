@@ -21,6 +21,11 @@ class HoldBack final : public Filter {
     return spool_.replay([](Batch& /*as it came*/) {});
   }
 
+  bool save(State& /*state*/, Turn& turn) override {
+    if (const std::unique_ptr<Source> held = finish()) emit_all(*held, turn);
+    return true;
+  }
+
  private:
   std::vector<Field> needed_;
   Spool spool_;
@@ -37,6 +42,8 @@ class OneByOne final : public Filter {
     }
     batch = {};
   }
+
+  bool save(State& /*state*/, Turn& /*turn*/) override { return true; }
 };
 
 class MailSink final : public Sink {
@@ -53,6 +60,11 @@ class MailSink final : public Sink {
   }
 
   void commit() override {}
+
+  // A mail cannot be taken back, so those sent since the last mark are sent again.
+  std::optional<Recovery> recover(const std::string& key) override {
+    return Recovery{std::nullopt, {Receipt::Kind::mirror, "", key}};
+  }
 
   // Whoever runs it again needs to know.
   void abort(const Error& /*why*/) override {

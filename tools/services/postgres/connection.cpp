@@ -94,8 +94,9 @@ Result Connection::check(Result result, ErrorClass blame) const {
 
 void Connection::fail(const Result& result, ErrorClass blame) const {
   const std::string_view state = state_of(result);
-  // A lost connection, a deadlock or a restart.
-  if (state.empty() || state.starts_with("08") || state.starts_with("40") || state.starts_with("57P"))
+  // A lost connection, a deadlock, a restart, or a lock that was not to be had in time.
+  if (state.empty() || state.starts_with("08") || state.starts_with("40") || state.starts_with("57P") ||
+      state == "55P03")
     blame = ErrorClass::transient;
   throw Error(state.starts_with("23") ? ErrorClass::constraint : blame, printable(reason(result)));
 }
@@ -113,6 +114,13 @@ std::string Connection::reason(const Result& result) const {
       message += fmt::format(" ({})", first_characters(more, 300));
   }
   return on_one_line(message);
+}
+
+std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
+  std::vector<const char*> pointers;
+  pointers.reserve(texts.size());
+  for (const std::string& text : texts) pointers.push_back(text.c_str());
+  return pointers;
 }
 
 std::string quote_short_name(std::string_view name) {

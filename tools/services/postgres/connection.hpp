@@ -61,6 +61,9 @@ class Connection {
   std::unique_ptr<PGconn, Finish> handle_;
 };
 
+// Parameters as libpq takes them.
+std::vector<const char*> pointers_to(const std::vector<std::string>& texts);
+
 std::string quote_table_name(std::string_view name);
 // Throws for a name that the server would cut short.
 std::string quote_short_name(std::string_view name);

@@ -65,10 +65,9 @@ class PostgresCursor final : public Cursor {
     return description;
   }
 
-  void start(const std::vector<std::string>& parameters) override {
-    std::vector<const char*> values;
-    values.reserve(parameters.size());
-    for (const std::string& parameter : parameters) values.push_back(parameter.c_str());
+  void start(std::vector<std::string> parameters, const std::optional<SavedKey>& key) override {
+    if (key) parameters.push_back(key->text);
+    const std::vector<const char*> values = pointers_to(parameters);
     connection_.check(PQsendQueryPrepared(connection_.get(), "", static_cast<int>(values.size()),
                                           values.data(), nullptr, nullptr, 0));
     connection_.check(PQsetSingleRowMode(connection_.get()));

@@ -40,7 +40,7 @@ std::string_view type_for(Fit fit) {
 
 class PostgresDatabase final : public Database {
  public:
-  explicit PostgresDatabase(const std::string& url) : connection_(url) {}
+  explicit PostgresDatabase(const std::string& url) : url_(url), connection_(url) {}
 
   void begin(const std::string& table) override {
     execute("BEGIN");
@@ -52,7 +52,18 @@ class PostgresDatabase final : public Database {
   void roll_back() override { connection_.close(); }
 
   void execute(const std::string& sql) override { connection_.run(sql); }
-  bool gives_rows(const std::string& query) override { return PQntuples(connection_.run(query).get()) > 0; }
+
+  std::optional<std::string> ask(const std::string& sql,
+                                 const std::vector<std::string>& parameters) override {
+    const std::vector<const char*> values = pointers_to(parameters);
+    const Result rows =
+        connection_.check(Result(PQexecParams(connection_.get(), sql.c_str(), static_cast<int>(values.size()),
+                                              nullptr, values.data(), nullptr, nullptr, 0)));
+    if (PQntuples(rows.get()) == 0) return std::nullopt;
+    return PQgetvalue(rows.get(), 0, 0);
+  }
+
+  Receipt whereabouts() const override { return {Receipt::Kind::postgres, url_, ""}; }
 
   std::string quote_table(const std::string& name) override {
     return connection_.find_table(name).value_or(quote_table_name(name));
@@ -117,6 +128,7 @@ class PostgresDatabase final : public Database {
     return fmt::format("{}; TRUNCATE {}", upsert, staged);
   }
 
+  std::string url_;
   Connection connection_;
 };
 
