@@ -1,8 +1,17 @@
 # Each shared library costs every run of every tool about 0.2 ms, so the small ones are linked in where
 # the system has them in that form.
+boost_modules = ['program_options']
+# Boost.Process is header-only before 1.86.
+if dependency('boost').version().version_compare('>=1.86')
+  boost_modules += 'process'
+endif
+boost = dependency('boost', modules: boost_modules, static: true, include_type: 'system', required: false)
+if not boost.found()
+  boost = dependency('boost', modules: boost_modules, include_type: 'system')
+endif
 dependencies = [
   dependency('threads'),
-  dependency('boost', modules: ['program_options'], static: true, include_type: 'system'),
+  boost,
   dependency('expat'),
   dependency('fmt'),
   dependency('libdeflate', static: true),
@@ -15,10 +24,6 @@ dependencies = [
   dependency('sqlite3'),
   declare_dependency(dependencies: cpp.find_library('date-tz'), compile_args: '-DUSE_OS_TZDB=1'),
 ]
-# Boost.Process is header-only before 1.86.
-if dependency('boost').version().version_compare('>=1.86')
-  dependencies += dependency('boost', modules: ['process'], static: true, include_type: 'system')
-endif
 foreach header : ['fast_float/fast_float.h', 'hwy/highway.h', 'xxhash.h']
   cpp.has_header(header, required: true)
 endforeach
