@@ -25,6 +25,7 @@ tool_table = {
   'filters/funnest': [],
   'filters/fvalidate': [],
   'filters/fzstd': [],
+  'sinks/fplot': [],
   'sinks/fsink': [],
   'sinks/mailsink': [services['mail']],
   'sinks/pgsink': [services['postgres']],

@@ -1,34 +1,24 @@
 #include <fmt/format.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <deque>
 
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/formats/table/layout.hpp"
 #include "libfilter/formats/table/table.hpp"
+#include "libfilter/formats/table/terminal.hpp"
 
 namespace filter {
 namespace {
 
-bool wants_colour() {
-  const char* const refusal = std::getenv("NO_COLOR");
-  const char* const terminal = std::getenv("TERM");
-  return (refusal == nullptr || *refusal == '\0') &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
 class TerminalSink final : public Sink {
  public:
-  TerminalSink() {
-    winsize size = {};
-    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-    width_ = size.ws_col > 0 ? size.ws_col : 80;
-    // The command, the header, the gap, the count and the next prompt need lines too.
-    half_ = std::max(5, ((size.ws_row > 0 ? size.ws_row : 24) - 7) / 2);
-  }
+  explicit TerminalSink(Terminal terminal)
+      : width_(terminal.width),
+        // The command, the header, the gap, the count and the next prompt need lines too.
+        half_((std::max<size_t>(terminal.height, 17) - 7) / 2),
+        colour_(terminal.colour) {}
 
   void write(Batch& batch, Turn& turn) override {
     turn.wait();
@@ -107,7 +97,7 @@ class TerminalSink final : public Sink {
 
   size_t width_;
   size_t half_;
-  bool colour_ = wants_colour();
+  bool colour_;
   TableLayout layout_;
   std::vector<Row> head_;
   std::deque<Row> tail_;
@@ -119,6 +109,6 @@ class TerminalSink final : public Sink {
 
 }  // namespace
 
-std::unique_ptr<Sink> make_terminal_sink() { return std::make_unique<TerminalSink>(); }
+std::unique_ptr<Sink> make_terminal_sink() { return std::make_unique<TerminalSink>(output_terminal()); }
 
 }  // namespace filter
