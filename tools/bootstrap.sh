@@ -34,7 +34,7 @@ packages_of() {
             "libboost$boost-dev" "libboost-program-options$boost-dev" libsimdjson-dev libzstd-dev \
             libhwy-dev libisal-dev libdeflate-dev libfast-float-dev libfmt-dev libre2-dev \
             libutf8proc-dev libxxhash-dev libhowardhinnant-date-dev nettle-dev libexpat1-dev \
-            libsqlite3-dev libpq-dev libcurl4-openssl-dev
+            libsqlite3-dev libpq-dev libtomlplusplus-dev libcurl4-openssl-dev
         ;;
     tests) echo libgtest-dev libgmock-dev librapidcheck-dev python3 zstd jq sqlite3 time ;;
     services) echo postgresql python3-aiosmtpd openssl ;;

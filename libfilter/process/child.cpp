@@ -9,8 +9,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
+#include <set>
 
 // Before 1.86, Process leaves the first two for its user to include, and can do without Boost.Filesystem.
 #include <boost/asio/io_context.hpp>
@@ -34,15 +37,18 @@ struct Preparation {
   // Runs between fork and exec, where only system calls are safe.
   template <typename Launcher, typename... Rest>
   bp::error_code on_exec_setup(Launcher& /*launcher*/, Rest&&... /*rest*/) const {
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent) _exit(1);
     for (int number = 1; number < NSIG; ++number) {
       if (std::signal(number, SIG_DFL) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
     }
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
+    if (prctl(PR_SET_PDEATHSIG, launch.death_signal) != 0 || getppid() != parent) _exit(1);
 
-    if (dup2(input.get(), STDIN_FILENO) < 0 || dup2(output.get(), STDOUT_FILENO) < 0)
+    if ((launch.own_session && setsid() < 0) ||
+        (!launch.folder.empty() && chdir(launch.folder.c_str()) != 0) ||
+        dup2(input.get(), STDIN_FILENO) < 0 || dup2(output.get(), STDOUT_FILENO) < 0 ||
+        (errors && dup2(errors.get(), STDERR_FILENO) < 0))
       return {errno, boost::system::system_category()};
     // Not closed yet, as the launcher reports a failed exec through one of them.
     if (close_range(3, ~0U, CLOSE_RANGE_CLOEXEC) != 0) {
@@ -60,10 +66,12 @@ struct Preparation {
     _exit(127);
   }
 
-  // Copies above 2, so that neither dup2() undoes the other.
+  const Launch& launch;
+  // Copies above 2, so that no dup2() undoes another.
   Descriptor input;
   Descriptor output;
   Descriptor control;
+  Descriptor errors;
   pid_t parent = getpid();
 };
 
@@ -100,11 +108,11 @@ Child::Child(const Launch& launch) {
   std::vector<const char*> words = pointers_to(launch.words);
   words.push_back(nullptr);
   const std::vector<const char*> environment = environment_with(launch.settings);
-  Preparation preparation = {Descriptor::duplicate(launch.streams[0], "a program's input"),
-                             Descriptor::duplicate(launch.streams[1], "a program's output"),
-                             launch.control < 0
-                                 ? Descriptor()
-                                 : Descriptor::duplicate(launch.control, "a program's control socket")};
+  const auto copy_of = [](int number) {
+    return number < 0 ? Descriptor() : Descriptor::duplicate(number, "a program's stream");
+  };
+  Preparation preparation = {launch, copy_of(launch.streams[0]), copy_of(launch.streams[1]),
+                             copy_of(launch.control), copy_of(launch.errors)};
 
   boost::asio::io_context context;
   bp::default_process_launcher launcher;
@@ -141,6 +149,27 @@ Exit Child::wait() {
   // A status that somebody else has taken is not known to be good.
   if (outcome < 0) return {.status = 255};
   return WIFSIGNALED(status) ? Exit{.signal = WTERMSIG(status)} : Exit{.status = WEXITSTATUS(status)};
+}
+
+size_t signal_family(int leader, int number) {
+  // One signal to the group would miss programs such as `timeout`, which make a group of their own.
+  const bool is_fatal = number == SIGKILL;
+  std::set<int> family;
+  size_t before = 0;
+  do {
+    before = family.size();
+    std::error_code error;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc", error)) {
+      const std::string name = entry.path().filename();
+      int id = 0;
+      std::from_chars(name.data(), name.data() + name.size(), id);
+      if (id > 0 && id != getpid() && (getsid(id) == leader || getpgid(id) == leader) &&
+          family.insert(id).second && is_fatal)
+        kill(id, SIGSTOP);
+    }
+  } while (is_fatal && family.size() > before);
+  for (const int id : family) kill(id, number);
+  return family.size();
 }
 
 }  // namespace filter

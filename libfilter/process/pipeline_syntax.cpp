@@ -40,10 +40,10 @@ class Word {
   }
 
   // As in the shell, a glob that matches nothing stands for itself.
-  std::vector<std::string> expand() const {
+  std::vector<std::string> expand(bool globs) const {
     glob_t found = {};
     const std::unique_ptr<glob_t, decltype(&globfree)> owner(&found, &globfree);
-    if (!is_glob_ || glob(pattern_.c_str(), 0, nullptr, &found) != 0) return {text_};
+    if (!globs || !is_glob_ || glob(pattern_.c_str(), 0, nullptr, &found) != 0) return {text_};
     std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
     // A file's name must not pass for an option.
     for (std::string& path : paths) {
@@ -60,7 +60,8 @@ class Word {
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : text_(text) {}
+  Parser(std::string_view text, Variables variables, bool globs)
+      : text_(text), variables_(std::move(variables)), globs_(globs) {}
 
   PipelineSyntax parse() {
     if (const size_t nul = text_.find('\0'); nul != std::string_view::npos)
@@ -72,6 +73,12 @@ class Parser {
       if (pipeline_.output) refuse(at_, "> FILE ends the pipeline, so no | can follow it");
       ++at_;
     }
+  }
+
+  std::string parse_path() {
+    std::string path = take("~/") ? variable("HOME", 0) + '/' : "";
+    while (!at_end()) path += text_[at_] == '$' ? take_variable() : std::string(1, text_[at_++]);
+    return path;
   }
 
  private:
@@ -107,7 +114,7 @@ class Parser {
       if (is_one_of(text_[at_], "<>")) {
         take_redirection();
       } else {
-        std::ranges::move(take_word().expand(), std::back_inserter(command));
+        std::ranges::move(take_word().expand(globs_), std::back_inserter(command));
       }
       if (const std::optional<size_t> line_break = skip_spaces(); line_break && !at_command_end())
         refuse(*line_break, "a pipeline is one command; end the line with | or \\ to go on");
@@ -127,7 +134,7 @@ class Parser {
       refuse(start, "only the first program can have < FILE; if this is a comparison, put it in quotes");
     if (file) refuse(start, fmt::format("a pipeline has only one {} FILE", symbol));
     if (skip_spaces() || at_word_end()) refuse(start, fmt::format("a file's name must follow {}", symbol));
-    const std::vector<std::string> paths = take_word().expand();
+    const std::vector<std::string> paths = take_word().expand(globs_);
     if (paths.size() > 1) refuse(start, fmt::format("{} takes one file, and {} match", symbol, paths.size()));
     file = paths[0];
   }
@@ -188,7 +195,7 @@ class Parser {
     }
   }
 
-  std::string_view take_variable() {
+  std::string take_variable() {
     const size_t start = at_;
     if (rest().size() > 1 && is_one_of(text_[at_ + 1], "(?$!#*@-0123456789"))
       refuse_shell(rest().substr(0, 2));
@@ -200,11 +207,10 @@ class Parser {
     return name.empty() ? "$" : variable(name, start);
   }
 
-  std::string_view variable(const std::string& name, size_t position) const {
-    const char* const value = std::getenv(name.c_str());
-    if (value == nullptr)
-      refuse(position, fmt::format("${} is not set; export it, or put it in single quotes", name));
-    return value;
+  std::string variable(const std::string& name, size_t position) const {
+    const std::optional<std::string> value = variables_(name);
+    if (!value) refuse(position, fmt::format("${} is not set; export it, or put it in single quotes", name));
+    return *value;
   }
 
   [[noreturn]] void refuse_shell(std::string_view symbol) const {
@@ -219,12 +225,27 @@ class Parser {
   }
 
   std::string_view text_;
+  Variables variables_;
+  bool globs_;
   size_t at_ = 0;
   PipelineSyntax pipeline_;
 };
 
 }  // namespace
 
-PipelineSyntax parse_pipeline(std::string_view text) { return Parser(text).parse(); }
+PipelineSyntax parse_pipeline(std::string_view text) { return Parser(text, from_environment, true).parse(); }
+
+PipelineSyntax outline_pipeline(std::string_view text, const Variables& variables) {
+  return Parser(text, variables, false).parse();
+}
+
+std::string expand_path(std::string_view text, const Variables& variables) {
+  return Parser(text, variables, false).parse_path();
+}
+
+std::optional<std::string> from_environment(const std::string& name) {
+  const char* const value = std::getenv(name.c_str());
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
 
 }  // namespace filter

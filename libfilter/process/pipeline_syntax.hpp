@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,5 +21,15 @@ struct PipelineSyntax {
 // a last > FILE, and expands it now. A variable's value is part of one word, and is never split, globbed or
 // read as syntax. Any other shell syntax, and an unset name, is a usage error with a caret.
 PipelineSyntax parse_pipeline(std::string_view text);
+
+// The value of a variable, if it is set.
+using Variables = std::function<std::optional<std::string>(const std::string& name)>;
+std::optional<std::string> from_environment(const std::string& name);
+
+// The same with other variables than the environment's, and globs left as they are.
+PipelineSyntax outline_pipeline(std::string_view text, const Variables& variables);
+
+// Expands $name, ${name} and a first ~/ in a path. Nothing else in it is syntax.
+std::string expand_path(std::string_view text, const Variables& variables);
 
 }  // namespace filter

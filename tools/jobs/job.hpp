@@ -43,6 +43,9 @@ struct Transition {
   Target target;
 };
 
+// Wildcards never match FAILED.
+bool matches(std::string_view pattern, const std::string& exit_status);
+
 // Shell commands, or empty.
 struct Listeners {
   std::string before;
@@ -94,6 +97,11 @@ struct Step {
   uint64_t chunk = 0;    // 0 for the default
   uint64_t threads = 0;  // 0 for the default
   std::optional<SkipPolicy> skip;
+
+  uint64_t command_line = 0;
+
+  // By `on`, or else by `next` unless the step failed.
+  std::optional<Target> target_for(const std::string& exit_status) const;
 };
 
 struct Job {
@@ -110,13 +118,27 @@ struct Job {
 // Reads and checks a job file and those nested in it. Throws a usage error that names FILE:LINE.
 Job load_job(const std::string& file);
 
+// Checks it against this machine, and against the parameters' `values` if they are known: that programs exist
+// and know their options, that variables are set, and that partitions share no file. Throws as load_job()
+// does.
+void check_ready(const Job& job, const std::optional<Values>& values = {});
+
 struct Binding {
   Values values;       // of every parameter, in canonical spelling; these may hold passwords
   Values shown;        // the same without passwords, to store and print
   Values identifying;  // those of `shown` that make the instance
 };
 
+// Lower-case letters, digits and _, as in the names of parameters and of the values that steps pass on.
+bool is_value_name(std::string_view name);
+
+// The canonical spelling; a file is resolved in `folder`. Throws a usage error if it is not of the type.
+std::string read_parameter(const Parameter& parameter, const std::string& text, const std::string& folder);
+
 // From NAME=VALUE words. A file is resolved in the current folder. Throws a usage error.
 Binding bind_parameters(const Job& job, std::span<const std::string> assignments);
+
+// The parameters of a nested job, from the values of the job around it, which runs in `folder`.
+Values nested_parameters(const Job& nested, const Values& outer, const std::string& folder);
 
 }  // namespace filter

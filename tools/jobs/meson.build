@@ -12,14 +12,37 @@ hosting = static_library(
 )
 
 job_sources = files(
+  'display/display.cpp',
+  'display/live_lines.cpp',
   'explain.cpp',
+  'file/job_file.cpp',
+  'file/parameters.cpp',
+  'file/readiness.cpp',
+  'file/setting.cpp',
+  'file/step_settings.cpp',
+  'file/transitions.cpp',
+  'flow/commands.cpp',
+  'flow/parallel.cpp',
+  'flow/sequence.cpp',
+  'flow/state.cpp',
+  'flow/visit.cpp',
+  'job_run.cpp',
   'pipeline_run.cpp',
   'placement.cpp',
   'skip_ledger.cpp',
+  'steps/inbox.cpp',
+  'steps/passed_values.cpp',
+  'steps/process_runner.cpp',
+  'steps/serve_step.cpp',
+  'steps/signals.cpp',
+  'steps/step_channel.cpp',
+  'steps/step_process.cpp',
+  'steps/tasklet.cpp',
   'visit_supervisor.cpp',
 )
 job_libraries = [
   libfilter,
+  dependency('tomlplusplus', include_type: 'system'),
 ]
 
 jobs = declare_dependency(

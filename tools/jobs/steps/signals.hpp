@@ -1,0 +1,14 @@
+#pragma once
+
+#include "libfilter/io/descriptor.hpp"
+
+namespace filter {
+
+// From now on SIGINT, SIGTERM and SIGHUP (unless it is ignored) raise this alarm. Another one, a moment
+// later, ends the process.
+const Alarm& stop_on_signals();
+
+// Whether `descriptor` has input, or has within `time`.
+bool is_readable(int descriptor, std::chrono::milliseconds time = {});
+
+}  // namespace filter
