@@ -40,9 +40,12 @@ job_sources = files(
   'steps/tasklet.cpp',
   'visit_supervisor.cpp',
 )
+subdir('store')
+job_sources += store_sources
 job_libraries = [
   libfilter,
   dependency('tomlplusplus', include_type: 'system'),
+  services['postgres'],
 ]
 
 jobs = declare_dependency(
