@@ -9,6 +9,7 @@ unit_tests = executable(
   'unit/csv_test.cpp',
   'unit/decimal_test.cpp',
   'unit/driver_test.cpp',
+  'unit/filter_state_test.cpp',
   'unit/json_test.cpp',
   'unit/lines_test.cpp',
   'unit/pipeline_syntax_test.cpp',

@@ -1,5 +1,8 @@
 #include "libfilter/ops/join_table.hpp"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <numeric>
 
 #include "libfilter/ops/sort_key.hpp"
@@ -81,6 +84,23 @@ std::vector<std::string_view> JoinTable::unmatched() const {
     });
   }
   return rows;
+}
+
+uint64_t JoinTable::digest(const std::function<std::vector<uint64_t>(Rows)>& hash_rows) const {
+  std::vector<uint64_t> hashes;
+  for (size_t begin = 0, end = 0; begin < rows_.size(); begin = end) {
+    for (size_t size = 0; end < rows_.size() && size < (256 << 10);)
+      size += rows_[end++].size() + bytes_per_row;
+    std::ranges::copy(hash_rows({&rows_[begin], end - begin}), std::back_inserter(hashes));
+  }
+  uint64_t sum = 0;
+  const size_t* start = starts_.data();
+  for (const std::string_view key : keys_.keys()) {
+    sum += XXH3_64bits_withSeed(&hashes[start[0]], (start[1] - start[0]) * sizeof(uint64_t),
+                                XXH3_64bits(key.data(), key.size()));
+    ++start;
+  }
+  return sum;
 }
 
 void JoinTable::add_left(Items& items) {

@@ -32,6 +32,9 @@ class JoinTable {
   // If it fits: the rows that match() has never given, in order.
   std::vector<std::string_view> unmatched() const;
 
+  // If it fits: a hash of the keys and their rows, whatever the order of the keys.
+  uint64_t digest(const std::function<std::vector<uint64_t>(Rows)>& hash_rows) const;
+
   // If it does not fit. The items are as those of the right side.
   void add_left(Items& items);
 

@@ -60,6 +60,17 @@ void KeyTable::find(std::span<const Key> keys, std::span<uint32_t> numbers) cons
   }
 }
 
+std::vector<std::string_view> KeyTable::keys() const {
+  std::vector<std::string_view> keys(size_);
+  for (const Slot& slot : slots_) {
+    if (slot.number == absent) continue;
+    keys[slot.number] = {slot.size > short_key ? std::bit_cast<const char*>(slot.words[0])
+                                               : reinterpret_cast<const char*>(slot.words.data()),
+                         slot.size};
+  }
+  return keys;
+}
+
 void KeyTable::grow() {
   // Growing holds up every thread. From one to sixteen megabytes, it is done in half as many steps.
   const size_t factor = slots_.size() == 1 << 15 || slots_.size() == 1 << 17 ? 4 : 2;

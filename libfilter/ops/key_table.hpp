@@ -40,6 +40,9 @@ class KeyTable {
 
   size_t size() const { return size_; }
 
+  // By number. Valid until the next insert().
+  std::vector<std::string_view> keys() const;
+
   // In bytes, including what the next doubling will need.
   size_t memory() const { return slots_.size() * sizeof(Slot) * 3 + long_keys_.capacity(); }
 

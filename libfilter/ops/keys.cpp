@@ -4,11 +4,8 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <atomic>
 #include <numeric>
 
-#include "libfilter/base/error.hpp"
-#include "libfilter/record/dates.hpp"
 #include "libfilter/record/reading.hpp"
 
 namespace filter {
@@ -17,10 +14,6 @@ namespace {
 // UTF-8 has neither of these bytes.
 constexpr char null_mark = '\xFF';
 constexpr char separator = '\xFE';
-
-inline bool is_iso_day(std::string_view text) {
-  return text.size() == 10 && text[4] == '-' && text[7] == '-';
-}
 
 // A quick look for a year at either end.
 inline bool may_be_respelled_day(std::string_view text) {
@@ -77,39 +70,6 @@ inline bool is_word(std::string_view raw) {
   return is_null(value) ? arena.copy({&null_mark, 1}) : key_text(value, arena);
 }
 
-// A day that is open keeps its spelling as its key, which is sound until it meets days that are settled: it
-// would match none of them. All the keys of a process can meet, so the record of both is the process's.
-void check_days(std::span<const Value> values, size_t column) {
-  static std::atomic<uint64_t> open_columns = 0;
-  static std::atomic<uint64_t> settled_columns = 0;
-  const uint64_t bit = uint64_t{1} << column % 64;
-  bool open = false;
-  bool settled = false;
-  for (const Value value : values) {
-    if (value.is(Kind::date) || (value.is_textual() && settled && is_iso_day(value.chars()))) {
-      settled = true;
-    } else if (!is_null(value)) {
-      const Style style = value.style();
-      const auto date = value.is_textual() && style.content != Content::verbatim
-                            ? scan_date(trim(value.chars()))
-                            : std::nullopt;
-      if (!date || date->has_time) break;
-      const bool is_settled = settle_date(*date, style).is(Kind::date);
-      open = open || !is_settled;
-      // 03/03/2024 settles nothing for the days around it.
-      settled = settled || (is_settled && (!date->order_open || style.order != DateOrder::open));
-    }
-  }
-  if (open) open_columns |= bit;
-  if (settled) settled_columns |= bit;
-  if ((open_columns & settled_columns & bit) != 0) {
-    fail(ErrorClass::eval,
-         "a key has dates that can be read two ways, such as 03/04/2024 or 31/01/24, so they cannot be "
-         "matched with its other "
-         "dates; give their source --date-order or --century-from, or read them with date(x, format)");
-  }
-}
-
 }  // namespace
 
 std::string_view key_part(Value value, Arena& arena) { return quick_key_part(value, arena); }
@@ -120,7 +80,8 @@ bool Key::has_null() const {
   return find_padded(bytes(), [](Sixteen lanes) { return lanes == static_cast<uint8_t>(null_mark); }) < size;
 }
 
-std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_t> rows, Arena& arena) {
+std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_t> rows, Arena& arena,
+                         Days& days) {
   const std::span<Key> keys = arena.array<Key>(rows.size());
   if (columns.empty()) {
     std::ranges::fill(keys, Key::of(arena.copy("")));
@@ -145,7 +106,7 @@ std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_
         continue;
       }
       cells.values(rows.subspan(done, count), values.data(), arena);
-      check_days(values.first(count), column);
+      days.look_at(cells, column, rows.subspan(done, count), values.data());
       for (size_t i = 0; i < count; ++i, part += columns.size())
         size += (*part = quick_key_part(values[i], arena)).size() + 1;
     }
@@ -175,7 +136,7 @@ void KeyFields::check_seen() const {
   for (const Field& field : fields_) field.check_seen();
 }
 
-std::span<Key> make_record_keys(const Batch& batch, Arena& arena) {
+std::span<Key> make_record_keys(const Batch& batch, Arena& arena, Days& days) {
   std::vector<const Column*> by_name;
   by_name.reserve(batch.columns.size());
   for (const Column& column : batch.columns) by_name.push_back(&column);
@@ -183,7 +144,7 @@ std::span<Key> make_record_keys(const Batch& batch, Arena& arena) {
   std::vector<Cells> columns;
   columns.reserve(by_name.size());
   for (const Column* column : by_name) columns.push_back(column->cells);
-  if (batch.fields_known) return make_keys(columns, batch.rows, arena);
+  if (batch.fields_known) return make_keys(columns, batch.rows, arena, days);
 
   // Batches differ in their columns, so the names go into the key, and a null counts as no field.
   const std::span<Key> keys = arena.array<Key>(batch.rows.size());

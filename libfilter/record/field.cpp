@@ -51,16 +51,23 @@ Cells Field::require(Batch& batch) const {
 void Field::note_missing(const Batch& batch) const {
   if (memory_->seen) return;
   if (batch.fields_known) fail_unknown(batch.names());
-  if (batch.rows.empty()) return;
+  if (!batch.rows.empty()) note_others(batch);
+}
+
+void Field::note_others(const Batch& batch) const {
   const std::lock_guard lock(memory_->mutex);
   for (const Column& column : batch.columns) {
     if (memory_->others.size() < 1000) memory_->others.insert(column.name);
   }
 }
 
+bool Field::is_missed() const {
+  const std::lock_guard lock(memory_->mutex);
+  return !memory_->seen && !memory_->others.empty();
+}
+
 void Field::check_seen() const {
-  if (!memory_->seen && !memory_->others.empty())
-    fail_unknown({memory_->others.begin(), memory_->others.end()});
+  if (is_missed()) fail_unknown({memory_->others.begin(), memory_->others.end()});
 }
 
 void Field::fail_unknown(const std::vector<std::string>& known) const {

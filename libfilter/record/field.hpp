@@ -36,6 +36,11 @@ class Field {
   // Throws if there were records, and none had the field. Call it at the end of the stream.
   void check_seen() const;
 
+  // Whether check_seen() would throw.
+  bool is_missed() const;
+  // Notes that there were records, with these fields.
+  void note_others(const Batch& batch) const;
+
   bool was_seen() const { return memory_->seen; }
   void note_seen() const { memory_->seen = true; }
   [[noreturn]] void fail_unknown(const std::vector<std::string>& known) const;

@@ -5,6 +5,7 @@
 #include "libfilter/expr/functions/arithmetic.hpp"
 #include "libfilter/expr/operands.hpp"
 #include "libfilter/record/builder.hpp"
+#include "libfilter/stages/census.hpp"
 #include "libfilter/stages/sorted_source.hpp"
 
 namespace filter {
@@ -29,6 +30,7 @@ class Aggregate final : public Filter {
   }
 
   std::unique_ptr<Source> finish() override { return aggregator_.results(); }
+  void restore(const State& state) override { refuse_to_resume(state, "its groups"); }
 
  private:
   Aggregator aggregator_;
@@ -66,7 +68,7 @@ void Aggregator::add(Batch& batch, Turn& turn) {
   Arena arena;
   const std::vector<Cells> columns = keys_.find(batch);
   const FileTable::Places places = files_.places(batch);
-  Grouper::Input input = {make_keys(columns, batch.rows, arena),
+  Grouper::Input input = {keys_.keys(columns, batch, arena, turn),
                           {},
                           [&](size_t i, size_t field) { return columns[field].value(batch.rows[i], arena); },
                           [&](size_t i) { return places(batch.rows[i]); }};

@@ -2,6 +2,7 @@
 
 #include "libfilter/expr/expression.hpp"
 #include "libfilter/record/builder.hpp"
+#include "libfilter/stages/census.hpp"
 
 namespace filter {
 namespace {
@@ -9,9 +10,12 @@ namespace {
 class Assign final : public Filter {
  public:
   explicit Assign(Assignment assignment)
-      : target_(std::move(assignment.name)), value_(std::move(assignment.value)) {}
+      : target_(std::move(assignment.name)), value_(std::move(assignment.value)) {
+    census_.watch(value_.fields());
+  }
 
   void process(Batch& batch, Turn& /*turn*/) override {
+    census_.note(batch);
     const Field* const copied = value_.plain_field();
     const Cells cells = copied != nullptr ? copied->require(batch) : compute(batch);
     // `name = upper(name)` changes the field NAME, which it has just called that. `N = n * 2` keeps n.
@@ -25,6 +29,13 @@ class Assign final : public Filter {
     return nullptr;
   }
 
+  bool save(State& state, Turn& /*turn*/) override {
+    census_.save(state);
+    return true;
+  }
+
+  void restore(const State& state) override { census_.restore(state); }
+
  private:
   Cells compute(Batch& batch) const {
     ColumnBuilder column(batch.row_count);
@@ -36,6 +47,7 @@ class Assign final : public Filter {
 
   Field target_;
   Expression value_;
+  Census census_;
 };
 
 class DropHidden final : public Filter {
@@ -47,6 +59,8 @@ class DropHidden final : public Filter {
     }
     batch.keep_columns(kept);
   }
+
+  bool save(State& /*state*/, Turn& /*turn*/) override { return true; }
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/record/builder.hpp"
 #include "libfilter/record/field.hpp"
+#include "libfilter/stages/census.hpp"
 
 namespace filter {
 namespace {
@@ -39,6 +40,17 @@ class Item {
   bool is_pattern() const { return !pattern_.empty(); }
   bool renames() const { return name_ != whole_.name(); }
 
+  void enrol(Census& census) const {
+    census.watch({whole_, source_});
+    if (stem_) census.watch(*stem_);
+  }
+
+  void recall(const Batch& header) const {
+    if (is_pattern() &&
+        std::ranges::any_of(header.columns, [&](const Column& column) { return matches(column); }))
+      source_.note_seen();
+  }
+
   void pick(Batch& batch, std::vector<Pick>& picks) const {
     if (is_pattern() || renames()) {
       if (std::vector<uint32_t> found = whole_.positions(batch); !found.empty()) {
@@ -53,7 +65,7 @@ class Item {
       return;
     }
     for (uint32_t position = 0; position < batch.columns.size(); ++position) {
-      if (fnmatch(pattern_.c_str(), folded(batch.columns[position].name).c_str(), 0) != 0) continue;
+      if (!matches(batch.columns[position])) continue;
       picks.push_back({batch.columns[position], {position}});
       source_.note_seen();
     }
@@ -67,6 +79,10 @@ class Item {
   }
 
  private:
+  bool matches(const Column& column) const {
+    return fnmatch(pattern_.c_str(), folded(column.name).c_str(), 0) == 0;
+  }
+
   void refuse_compound() const {
     if (!stem_ || !stem_->was_seen()) return;
     fail_usage("no field is named {}; {}", in_quotes(whole_.name()),
@@ -86,12 +102,14 @@ class Cut final : public Filter {
   Cut(const std::vector<std::string>& texts, CutMode mode) : mode_(mode) {
     for (const std::string& text : texts) {
       const Item& item = items_.emplace_back(text, mode != CutMode::exclude);
+      item.enrol(census_);
       if (mode == CutMode::rename && !item.renames())
         fail_usage("--rename takes NEW=OLD, not {}", in_quotes(text));
     }
   }
 
   void process(Batch& batch, Turn& /*turn*/) override {
+    census_.note(batch);
     std::vector<Pick> picks;
     for (const Item& item : items_) item.pick(batch, picks);
     for (Pick& pick : picks) {
@@ -109,6 +127,16 @@ class Cut final : public Filter {
   std::unique_ptr<Source> finish() override {
     for (const Item& item : items_) item.check_seen();
     return nullptr;
+  }
+
+  bool save(State& state, Turn& /*turn*/) override {
+    census_.save(state);
+    return true;
+  }
+
+  void restore(const State& state) override {
+    const Batch header = census_.restore(state);
+    for (const Item& item : items_) item.recall(header);
   }
 
  private:
@@ -204,6 +232,7 @@ class Cut final : public Filter {
 
   std::vector<Item> items_;
   CutMode mode_;
+  Census census_;
 };
 
 }  // namespace

@@ -1,53 +1,79 @@
 #include "libfilter/stages/head.hpp"
 
-#include "libfilter/ops/key_table.hpp"
+#include "libfilter/stages/census.hpp"
+#include "libfilter/stages/keyed_state.hpp"
 
 namespace filter {
 namespace {
 
 class Head final : public Filter {
  public:
-  explicit Head(uint64_t count) : wanted_(count) {}
+  explicit Head(uint64_t count) : count_(count) {}
 
   void process(Batch& batch, Turn& turn) override {
     turn.wait();
-    batch.rows.resize(std::min<uint64_t>(batch.rows.size(), wanted_));
-    wanted_ -= batch.rows.size();
-    if (wanted_ == 0) turn.satisfied();
+    batch.rows.resize(std::min<uint64_t>(batch.rows.size(), count_ - std::min(taken_, count_)));
+    taken_ += batch.rows.size();
+    if (taken_ >= count_) turn.satisfied();
   }
 
+  bool save(State& state, Turn& /*turn*/) override {
+    WireWriter wire;
+    wire.put(taken_);
+    state.put(entry, wire.bytes());
+    return true;
+  }
+
+  void restore(const State& state) override { taken_ = WireReader(state.get(entry)).get<uint64_t>(); }
+
  private:
-  uint64_t wanted_;
+  static constexpr std::string_view entry = "the count of records";
+
+  uint64_t count_;
+  uint64_t taken_ = 0;
 };
 
 class HeadOfEachKey final : public Filter {
  public:
-  HeadOfEachKey(uint64_t count, std::vector<Field> keys) : count_(count), keys_(std::move(keys)) {}
+  HeadOfEachKey(uint64_t count, std::vector<Field> keys) : count_(count), seen_(std::move(keys)) {
+    census_.watch(seen_.keys().fields());
+  }
 
   void process(Batch& batch, Turn& turn) override {
+    census_.note(batch);
     Arena arena;
-    const std::span<Key> keys = keys_.keys(batch, arena);
-    const std::span<uint32_t> numbers = arena.array<uint32_t>(keys.size());
-    turn.wait();
-    table_.insert(keys, numbers);
-    seen_.resize(table_.size());
+    const std::span<uint32_t> numbers = seen_.numbers(batch, arena, turn);
     size_t kept = 0;
     for (size_t i = 0; i < numbers.size(); ++i) {
-      if (seen_[numbers[i]]++ < count_) batch.rows[kept++] = batch.rows[i];
+      if (seen_[numbers[i]].count++ < count_) batch.rows[kept++] = batch.rows[i];
     }
     batch.rows.resize(kept);
   }
 
   std::unique_ptr<Source> finish() override {
-    keys_.check_seen();
+    seen_.keys().check_seen();
     return nullptr;
   }
 
+  bool save(State& state, Turn& turn) override {
+    std::optional<std::string> bytes = seen_.save(turn);
+    if (!bytes) return false;
+    census_.save(state);
+    state.put(entry(), *std::move(bytes));
+    return true;
+  }
+
+  void restore(const State& state) override {
+    seen_.restore(state.get(entry()));
+    census_.restore(state);
+  }
+
  private:
+  std::string entry() const { return "the counts for" + seen_.keys_option(); }
+
   uint64_t count_;
-  KeyFields keys_;
-  KeyTable table_;
-  std::vector<uint64_t> seen_;
+  KeyedState<RecordCount> seen_;
+  Census census_;
 };
 
 }  // namespace

@@ -5,8 +5,10 @@
 #include "libfilter/driver/run.hpp"
 #include "libfilter/ops/join_table.hpp"
 #include "libfilter/ops/sort_key.hpp"
+#include "libfilter/stages/census.hpp"
 #include "libfilter/stages/join_columns.hpp"
 #include "libfilter/stages/sorted_source.hpp"
+#include "libfilter/stream/wire.hpp"
 
 namespace filter {
 namespace {
@@ -30,16 +32,19 @@ class Join final : public Filter {
  public:
   Join(JoinOptions options, Budget budget)
       : options_(std::move(options)),
-        left_keys_(options_.left_keys),
-        right_keys_(options_.right_keys),
+        left_keys_(options_.left_keys, days_),
+        right_keys_(options_.right_keys, days_),
         threads_(budget.threads),
         table_(budget),
-        results_(budget.share(3)) {}
+        results_(budget.share(3)) {
+    census_.watch(options_.left_keys);
+  }
 
   void process(Batch& batch, Turn& turn) override {
+    census_.note(batch);
     if (!columns_ready_) turn.in_order([&] { load_right(batch); });
     if (!table_.fits()) {
-      Items items = pack(batch, left_keys_, left_, false);
+      Items items = pack(batch, left_keys_, left_, false, turn);
       turn.wait();
       left_.note(batch);
       table_.add_left(items);
@@ -47,7 +52,7 @@ class Join final : public Filter {
     }
     if (keeps_unmatched_right()) note_left(batch, turn);
     Arena arena;
-    const std::vector<JoinTable::Rows> matches = table_.match(left_keys_.keys(batch, arena));
+    const std::vector<JoinTable::Rows> matches = table_.match(left_keys_.keys(batch, arena, turn));
     const bool repeats =
         adds_fields() && std::ranges::any_of(matches, [](JoinTable::Rows rows) { return rows.size() > 1; });
     repeats || batch.rows.size() < batch.row_count / 4 ? join_by_copying(batch, matches, turn)
@@ -69,7 +74,35 @@ class Join final : public Filter {
     });
   }
 
+  bool save(State& state, Turn& /*turn*/) override {
+    if (keeps_unmatched_right() || (columns_ready_ && !table_.fits())) return false;
+    census_.save(state);
+    if (columns_ready_ && !digest_) digest_ = digest();
+    // Until a left record has come, nothing depends on the right side.
+    if (!digest_) return true;
+    WireWriter wire;
+    wire.put(*digest_);
+    wire.put(days_->state());
+    for (const std::string& field : first_left_) wire.put_text(field);
+    state.put(entry, wire.bytes());
+    return true;
+  }
+
+  void restore(const State& state) override {
+    if (keeps_unmatched_right()) return refuse_to_resume(state, "the right records that have matched");
+    census_.restore(state);
+    const std::optional<std::string_view> bytes = state.find(entry);
+    if (!bytes) return;
+    WireReader wire(*bytes);
+    digest_ = wire.get<uint64_t>();
+    const auto days = wire.get<uint64_t>();
+    while (!wire.rest().empty()) first_left_.emplace_back(wire.get_text());
+    days_->restore(days);
+  }
+
  private:
+  static constexpr std::string_view entry = "the right side";
+
   bool adds_fields() const { return options_.kind != JoinKind::semi && options_.kind != JoinKind::anti; }
   bool keeps_unmatched_right() const {
     return options_.kind == JoinKind::right || options_.kind == JoinKind::full;
@@ -84,9 +117,9 @@ class Join final : public Filter {
   }
 
   // Items for the table, with room for their serial numbers.
-  Items pack(Batch& batch, const KeyFields& fields, RowPacker& packer, bool is_right) const {
+  Items pack(Batch& batch, const KeyFields& fields, RowPacker& packer, bool is_right, Turn& turn) const {
     Arena arena;
-    const std::span<Key> keys = fields.keys(batch, arena);
+    const std::span<Key> keys = fields.keys(batch, arena, turn);
     const RowPacker::Plan plan = packer.plan(batch);
     const bool with_rows = !is_right || adds_fields();
     Items items;
@@ -107,7 +140,7 @@ class Join final : public Filter {
     if (columns_ready_) return;
     Stages stages = options_.open_right();
     stages.append(std::make_unique<FunctionSink>([this](Batch& batch, Turn& turn) {
-      Items items = pack(batch, right_keys_, right_, true);
+      Items items = pack(batch, right_keys_, right_, true, turn);
       turn.wait();
       right_.note(batch);
       table_.add_right(items);
@@ -121,8 +154,24 @@ class Join final : public Filter {
       fail_usage("on the right side, {}", error.what());
     }
     table_.finish_right();
-    columns_.emplace(first_left, right_, options_.left_keys, options_.right_keys);
+    if (!digest_) first_left_ = first_left.names();
+    columns_.emplace(first_left_, right_, options_.left_keys, options_.right_keys);
+    if (digest_) check_unchanged();
     columns_ready_ = true;
+  }
+
+  uint64_t digest() const {
+    return table_.digest([this](JoinTable::Rows rows) {
+      return adds_fields() ? columns_->hashes(rows) : std::vector<uint64_t>(rows.size());
+    });
+  }
+
+  void check_unchanged() const {
+    if (table_.fits() && digest() == digest_) return;
+    fail(ErrorClass::system, "the right side {}, or start afresh with fjob abandon",
+         table_.fits()
+             ? "or its keys have changed since the step's last commit; change them back"
+             : "fitted in memory at the step's last commit, and no longer does; give a larger --memory");
   }
 
   // The unmatched right records at the end need the left side's fields.
@@ -224,6 +273,7 @@ class Join final : public Filter {
   }
 
   JoinOptions options_;
+  std::shared_ptr<DayCheck> days_ = std::make_shared<DayCheck>();
   KeyFields left_keys_;
   KeyFields right_keys_;
   size_t threads_;
@@ -233,6 +283,10 @@ class Join final : public Filter {
   std::optional<JoinColumns> columns_;
   std::atomic<bool> columns_ready_ = false;
   Sorter results_;
+
+  Census census_;
+  std::vector<std::string> first_left_;
+  std::optional<uint64_t> digest_;  // of the right side; set by the first mark, or by a restart
 };
 
 }  // namespace

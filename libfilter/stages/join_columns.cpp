@@ -1,5 +1,8 @@
 #include "libfilter/stages/join_columns.hpp"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
 
 #include "libfilter/base/unicode.hpp"
@@ -7,15 +10,14 @@
 
 namespace filter {
 
-JoinColumns::JoinColumns(const Batch& first_left, const RowPacker& right, std::span<const Field> left_keys,
-                         std::span<const Field> right_keys)
+JoinColumns::JoinColumns(std::span<const std::string> first_left, const RowPacker& right,
+                         std::span<const Field> left_keys, std::span<const Field> right_keys)
     : right_(right),
       left_keys_(left_keys),
       right_keys_(right_keys),
       names_(right.fields()),
       is_key_(names_.size()) {
-  std::unordered_set<std::string> left;
-  for (const Column& column : first_left.columns) left.insert(column.name);
+  std::unordered_set<std::string> left(first_left.begin(), first_left.end());
   for (const Field& key : left_keys) left.insert(key.name());
   Batch header = unpack({});
   header.fields_known = false;
@@ -89,6 +91,22 @@ void JoinColumns::make_unmatched(Batch& batch, std::span<const std::string_view>
                       right_keys_[i].require(right)});
   }
   add_right_columns(batch, std::move(right));
+}
+
+std::vector<uint64_t> JoinColumns::hashes(std::span<const std::string_view> rights) const {
+  const Batch right = unpack(rights);
+  std::vector<uint64_t> hashes(rights.size());
+  Arena arena;
+  for (const auto& [name, cells] : right.columns) {
+    const uint64_t seed = XXH3_64bits(name.data(), name.size());
+    for (const uint32_t row : right.rows) {
+      const Value value = cells.value(row, arena);
+      const std::string_view text = text_of(value, arena);
+      hashes[row] = XXH3_64bits_withSeed(text.data(), text.size(),
+                                         hashes[row] + seed + static_cast<uint64_t>(value.kind()));
+    }
+  }
+  return hashes;
 }
 
 }  // namespace filter

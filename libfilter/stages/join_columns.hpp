@@ -15,9 +15,10 @@ namespace filter {
 // Puts the columns of a join's two sides together. After the constructor, any number of threads at once.
 class JoinColumns {
  public:
-  // Names that clash are settled by `first_left`, so that each means one thing for the whole stream.
-  JoinColumns(const Batch& first_left, const RowPacker& right, std::span<const Field> left_keys,
-              std::span<const Field> right_keys);
+  // Names that clash are settled by the fields of the first left batch, so that each means one thing for the
+  // whole stream.
+  JoinColumns(std::span<const std::string> first_left, const RowPacker& right,
+              std::span<const Field> left_keys, std::span<const Field> right_keys);
 
   // Adds the right side's fields to a batch. There is a packed row for each of its rows, selected or not; an
   // empty one gives nulls.
@@ -25,6 +26,9 @@ class JoinColumns {
 
   // Makes a batch of right rows alone: the left side's fields are null, but for its keys.
   void make_unmatched(Batch& batch, std::span<const std::string_view> rights, const RowPacker& left) const;
+
+  // Of the names and values of packed rows, however they are encoded.
+  std::vector<uint64_t> hashes(std::span<const std::string_view> rights) const;
 
  private:
   Batch unpack(std::span<const std::string_view> rights) const;

@@ -18,13 +18,14 @@ bool uses_hidden_field(const Syntax& syntax) {
 }
 
 // Aggregates that follow each other share one pass, unless one needs the result of another call.
-Stages make_calls(std::span<Assignment> calls, const std::vector<Field>& keys, Budget budget) {
+Stages make_calls(std::span<Assignment> calls, const std::vector<Field>& keys, Budget budget,
+                  WindowNames& names, std::string_view target) {
   Stages stages;
   for (size_t next = 0; next < calls.size();) {
     Assignment& call = calls[next++];
     if (!is_aggregate(call)) {
       stages.append(call.value.name == "rank" ? make_rank(std::move(call), keys, budget)
-                                              : make_window(std::move(call), keys));
+                                              : make_window(std::move(call), keys, names, target));
       continue;
     }
     std::vector<Assignment> together = {std::move(call)};
@@ -51,8 +52,10 @@ Stages make_map(const std::vector<std::string>& texts, const std::vector<Field>&
     fail_usage("-k partitions windows and aggregates, such as cumsum(x) or sum(x), and there is none here");
 
   Stages stages;
+  WindowNames names;
   for (size_t i = 0; i < assignments.size(); ++i) {
-    stages.append(make_calls(calls[i], keys, budget.share(std::max<size_t>(serial, 1))));
+    stages.append(
+        make_calls(calls[i], keys, budget.share(std::max<size_t>(serial, 1)), names, assignments[i].name));
     stages.append(make_assign(std::move(assignments[i])));
     if (!calls[i].empty()) stages.append(make_drop_hidden());
   }

@@ -10,6 +10,7 @@
 #include "libfilter/record/builder.hpp"
 #include "libfilter/record/reading.hpp"
 #include "libfilter/stages/aggregator.hpp"
+#include "libfilter/stages/census.hpp"
 
 namespace filter {
 namespace {
@@ -118,6 +119,7 @@ class Spread final : public Filter {
 class Longer final : public Filter {
  public:
   explicit Longer(PivotOptions options) : options_(std::move(options)), keys_(options_.keys) {
+    census_.watch(options_.keys);
     for (const Field& key : options_.keys) fields_.push_back(key.name());
     fields_.insert(fields_.end(), {options_.names, options_.values});
     if (std::unordered_set(fields_.begin(), fields_.end()).size() < fields_.size())
@@ -125,6 +127,7 @@ class Longer final : public Filter {
   }
 
   void process(Batch& batch, Turn& turn) override {
+    census_.note(batch);
     const std::vector<Cells> keys = keys_.find(batch);
     const Batch wide = std::exchange(batch, {});
     std::vector<std::vector<uint32_t>> key_positions;
@@ -171,9 +174,17 @@ class Longer final : public Filter {
     return nullptr;
   }
 
+  bool save(State& state, Turn& /*turn*/) override {
+    census_.save(state);
+    return true;
+  }
+
+  void restore(const State& state) override { census_.restore(state); }
+
  private:
   PivotOptions options_;
   KeyFields keys_;
+  Census census_;
   std::vector<std::string> fields_;
 };
 

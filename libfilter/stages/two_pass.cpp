@@ -6,6 +6,7 @@
 #include "libfilter/record/builder.hpp"
 #include "libfilter/record/reading.hpp"
 #include "libfilter/stages/aggregator.hpp"
+#include "libfilter/stages/census.hpp"
 #include "libfilter/stages/join.hpp"
 
 namespace filter {
@@ -26,6 +27,8 @@ class FirstPass final : public Filter {
     conclude_();
     return spool_.replay([](Batch& /*as it was*/) {});
   }
+
+  void restore(const State& state) override { refuse_to_resume(state, "its aggregates and ranks"); }
 
  private:
   std::function<void(Batch&, Turn&)> study_;
@@ -51,7 +54,7 @@ class Rank final : public Filter {
   void study(Batch& batch, Turn& turn) {
     const Operands operands(argument_, batch);
     Arena arena;
-    const std::span<Key> keys = keys_.keys(batch, arena);
+    const std::span<Key> keys = keys_.keys(batch, arena, turn);
     turn.wait();
     for (size_t i = 0; i < keys.size(); ++i, ++studied_) {
       const Value value = for_sorting(as_found(operands[0][i], arena), arena);

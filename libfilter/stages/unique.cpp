@@ -19,11 +19,13 @@ class Unique final : public Filter {
 
   void process(Batch& batch, Turn& turn) override {
     Arena arena;
+    Days days;
     const std::span<Key> keys =
-        keys_.fields().empty() ? make_record_keys(batch, arena) : keys_.keys(batch, arena);
+        keys_.fields().empty() ? make_record_keys(batch, arena, days) : keys_.keys(batch, arena, turn);
     const RowPacker::Plan plan = packer_.plan(batch);
 
     turn.wait();
+    keys_.days().admit(std::move(days), batch);
     packer_.note(batch);
     size_t kept = 0;
     table_.number(keys, memory_, [&](size_t i, uint32_t number, bool is_new) {

@@ -6,6 +6,7 @@
 
 #include "libfilter/driver/batch_source.hpp"
 #include "libfilter/record/builder.hpp"
+#include "libfilter/stages/census.hpp"
 
 namespace filter {
 namespace {
@@ -185,9 +186,10 @@ class Expansion {
 
 class Unnest final : public Filter {
  public:
-  explicit Unnest(Field field) : field_(std::move(field)) {}
+  explicit Unnest(Field field) : field_(std::move(field)) { census_.watch(field_); }
 
   void process(Batch& batch, Turn& turn) override {
+    census_.note(batch);
     std::vector<uint32_t> positions = field_.positions(batch);
     if (positions.empty()) field_.note_missing(batch);
     // A cell of CSV is never nested. Any other may be an object, here or later, with keys not yet seen.
@@ -196,7 +198,10 @@ class Unnest final : public Filter {
     };
     if (std::ranges::all_of(positions, is_csv)) return;
     if (batch.rows.empty()) return keep_header(batch, turn);
-    has_records_ = true;
+    if (!has_records_) {
+      turn.wait();
+      has_records_ = true;
+    }
     batch.fields_known = false;
     batch = Expansion(batch, std::move(positions), turn).run();
   }
@@ -204,6 +209,18 @@ class Unnest final : public Filter {
   std::unique_ptr<Source> finish() override {
     field_.check_seen();
     return has_records_ ? nullptr : make_batch_source(std::move(header_));
+  }
+
+  bool save(State& state, Turn& /*turn*/) override {
+    if (!has_records_ && !header_.empty()) return false;
+    census_.save(state);
+    if (has_records_) state.put("records", {});
+    return true;
+  }
+
+  void restore(const State& state) override {
+    census_.restore(state);
+    has_records_ = state.find("records").has_value();
   }
 
  private:
@@ -215,6 +232,7 @@ class Unnest final : public Filter {
   }
 
   Field field_;
+  Census census_;
   std::atomic<bool> has_records_ = false;
   std::vector<Batch> header_;
 };

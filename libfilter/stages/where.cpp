@@ -6,6 +6,7 @@
 #include "libfilter/expr/expression.hpp"
 #include "libfilter/expr/function.hpp"
 #include "libfilter/stages/assign.hpp"
+#include "libfilter/stages/census.hpp"
 #include "libfilter/stages/window.hpp"
 
 namespace filter {
@@ -13,25 +14,43 @@ namespace {
 
 class Condition : public Filter {
  public:
-  explicit Condition(Syntax condition) : condition_(std::move(condition), 'b') {}
+  explicit Condition(Syntax condition) : condition_(std::move(condition), 'b') {
+    census_.watch(condition_.fields());
+  }
+
+  void process(Batch& batch, Turn& /*turn*/) final {
+    census_.note(batch);
+    apply(batch);
+  }
 
   std::unique_ptr<Source> finish() override {
     condition_.check_fields();
     return nullptr;
   }
 
+  bool save(State& state, Turn& /*turn*/) override {
+    census_.save(state);
+    return true;
+  }
+
+  void restore(const State& state) override { census_.restore(state); }
+
  protected:
   const Expression& condition() const { return condition_; }
 
  private:
+  virtual void apply(Batch& batch) const = 0;
+
   Expression condition_;
+  Census census_;
 };
 
 class Where final : public Condition {
  public:
   using Condition::Condition;
 
-  void process(Batch& batch, Turn& /*turn*/) override {
+ private:
+  void apply(Batch& batch) const override {
     // The selection shrinks in place, behind the slice that is being read.
     size_t kept = 0;
     condition().run(batch, [&](Rows rows, Values values) {
@@ -48,7 +67,8 @@ class Validate final : public Condition {
  public:
   using Condition::Condition;
 
-  void process(Batch& batch, Turn& /*turn*/) override {
+ private:
+  void apply(Batch& batch) const override {
     condition().run(batch, [&](Rows rows, Values values) {
       for (size_t i = 0; i < rows.size(); ++i) {
         if (!is_true(values[i]) && !values[i].is(Kind::fault))
@@ -58,7 +78,6 @@ class Validate final : public Condition {
     std::ranges::sort(batch.rejects, {}, &Reject::row);
   }
 
- private:
   std::string describe(const Batch& batch, uint32_t row) const {
     Arena arena;
     std::string values;
@@ -78,13 +97,13 @@ class Validate final : public Condition {
 
 // A condition may count records, but other windows would change their meaning under it.
 template <typename Kind>
-Stages make_condition(std::string_view text) {
+Stages make_condition(std::string_view text, WindowNames& names) {
   Syntax condition = parse_expression(text);
   size_t serial = 0;
   Stages stages;
   for (Assignment& call : hoist_calls(
            condition, [](const AcrossRecords& function) { return function.name == "row_number"; }, serial)) {
-    stages.append(make_window(std::move(call), {}));
+    stages.append(make_window(std::move(call), {}, names, "a condition"));
   }
   stages.append(std::make_unique<Kind>(std::move(condition)));
   if (serial > 0) stages.append(make_drop_hidden());
@@ -93,11 +112,15 @@ Stages make_condition(std::string_view text) {
 
 }  // namespace
 
-Stages make_where(std::string_view condition) { return make_condition<Where>(condition); }
+Stages make_where(std::string_view condition) {
+  WindowNames names;
+  return make_condition<Where>(condition, names);
+}
 
 Stages make_validate(const std::vector<std::string>& rules) {
   Stages stages;
-  for (const std::string& rule : rules) stages.append(make_condition<Validate>(rule));
+  WindowNames names;
+  for (const std::string& rule : rules) stages.append(make_condition<Validate>(rule, names));
   return stages;
 }
 

@@ -3,19 +3,42 @@
 #include "libfilter/expr/across_records.hpp"
 #include "libfilter/expr/functions/sum.hpp"
 #include "libfilter/expr/operands.hpp"
-#include "libfilter/ops/key_table.hpp"
 #include "libfilter/record/builder.hpp"
 #include "libfilter/record/kept_value.hpp"
 #include "libfilter/record/reading.hpp"
+#include "libfilter/stages/census.hpp"
+#include "libfilter/stages/keyed_state.hpp"
 
 namespace filter {
 namespace {
 
+void save_value(WireWriter& wire, const KeptValue& kept) {
+  std::string tagged(kept.is_set() ? tagged_size(kept.get()) : 0, '\0');
+  wire.put_text({tagged.data(), kept.is_set() ? write_tagged(tagged.data(), kept.get()) : tagged.data()});
+}
+
+KeptValue restore_value(WireReader& wire) {
+  const std::string_view tagged = wire.get_text();
+  return tagged.empty() ? KeptValue() : KeptValue(value_of_tagged(tagged.substr(0, tagged.size() - 1)));
+}
+
+void save_values(WireWriter& wire, const std::vector<KeptValue>& values) {
+  wire.put_count(values.size());
+  for (const KeptValue& value : values) save_value(wire, value);
+}
+
+std::vector<KeptValue> restore_values(WireReader& wire) {
+  std::vector<KeptValue> values(wire.get_count());
+  for (KeptValue& value : values) value = restore_value(wire);
+  return values;
+}
+
 // Each of these is the state for one key. `span` is the call's second argument.
 
-struct RowNumber {
-  int64_t count = 0;
-  Value next(Value /*none*/, size_t /*span*/, Arena& /*arena*/) { return Value::of_integer(++count); }
+struct RowNumber : RecordCount {
+  Value next(Value /*none*/, size_t /*span*/, Arena& /*arena*/) {
+    return Value::of_integer(static_cast<int64_t>(++count));
+  }
 };
 
 struct RunningSum {
@@ -24,6 +47,8 @@ struct RunningSum {
     if (value.is_number()) sum.add(value);
     return sum.total(arena);
   }
+  void save(WireWriter& wire) const { sum.save(wire); }
+  void restore(WireReader& wire) { sum.restore(wire); }
 };
 
 struct FillDown {
@@ -32,17 +57,27 @@ struct FillDown {
     if (!is_null(value)) last.set(value);
     return last.is_set() ? last.get() : value;
   }
+  void save(WireWriter& wire) const { save_value(wire, last); }
+  void restore(WireReader& wire) { last = restore_value(wire); }
 };
 
 struct Lag {
   std::vector<KeptValue> ring;
-  size_t count = 0;
+  uint64_t count = 0;
   Value next(Value value, size_t span, Arena& arena) {
     if (ring.size() < span) ring.emplace_back();
     KeptValue& oldest = ring[count++ % span];
     const Value result = oldest.get().kept_in(arena);
     oldest.set(value);
     return result;
+  }
+  void save(WireWriter& wire) const {
+    wire.put(count);
+    save_values(wire, ring);
+  }
+  void restore(WireReader& wire) {
+    count = wire.get<uint64_t>();
+    ring = restore_values(wire);
   }
 };
 
@@ -73,34 +108,57 @@ struct RollingMean {
     }
     newer_total = {};
   }
+
+  void save(WireWriter& wire) const {
+    wire.put_count(older.size());
+    for (const Sum& sum : older) sum.save(wire);
+    save_values(wire, newer);
+    newer_total.save(wire);
+  }
+  void restore(WireReader& wire) {
+    older.resize(wire.get_count());
+    for (Sum& sum : older) sum.restore(wire);
+    newer = restore_values(wire);
+    newer_total.restore(wire);
+  }
 };
 
-template <typename State>
+std::string numbered(const std::string& name, WindowNames& names) {
+  const int serial = ++names[name];
+  return serial == 1 ? name : fmt::format("{} #{}", name, serial);
+}
+
+template <typename Entry>
 class Window final : public Filter {
  public:
-  Window(Assignment call, std::vector<Field> keys) : name_(std::move(call.name)), keys_(std::move(keys)) {
+  Window(Assignment call, std::vector<Field> keys, WindowNames& names, std::string_view target)
+      : name_(std::move(call.name)), entries_(std::move(keys)) {
     const std::string letters = letters_for(call.value, find_across_records(call.value.name)->signature);
     if (!letters.empty()) argument_.emplace_back(call.value.children[0], letters[0]);
-    if (letters.size() < 2) return;
-    Arena arena;
-    const int64_t span = constant_argument(call.value, 1, 'i', arena).units();
-    if (span < 1) call.value.children[1].refuse("this must be 1 or more");
-    span_ = static_cast<size_t>(span);
+    if (letters.size() == 2) {
+      Arena arena;
+      const int64_t span = constant_argument(call.value, 1, 'i', arena).units();
+      if (span < 1) call.value.children[1].refuse("this must be 1 or more");
+      span_ = static_cast<size_t>(span);
+    }
+    census_.watch(entries_.keys().fields());
+    for (const Expression& argument : argument_) census_.watch(argument.fields());
+
+    // Its state is found again if either its argument or its target is mended.
+    const std::string rest = (span_ == 1 ? "" : fmt::format(" over {}", span_)) + entries_.keys_option();
+    by_spelling_ = numbered(std::string(call.value.spelling()) + rest, names);
+    by_target_ = numbered(fmt::format("{}() in {}{}", call.value.name, target, rest), names);
   }
 
   void process(Batch& batch, Turn& turn) override {
+    census_.note(batch);
     const Operands operands(argument_, batch);
     Arena arena;
-    const std::span<Key> keys = keys_.keys(batch, arena);
-    const std::span<uint32_t> numbers = arena.array<uint32_t>(keys.size());
     ColumnBuilder column(batch.row_count);
-
-    turn.wait();
-    table_.insert(keys, numbers);
-    states_.resize(table_.size());
+    const std::span<uint32_t> numbers = entries_.numbers(batch, arena, turn);
     for (size_t i = 0; i < numbers.size(); ++i) {
       const Value value =
-          states_[numbers[i]].next(argument_.empty() ? Value::null() : operands[0][i], span_, arena);
+          entries_[numbers[i]].next(argument_.empty() ? Value::null() : operands[0][i], span_, arena);
       if (value.is(Kind::fault))
         throw Error(ErrorClass::eval, "the total is too large for a number",
                     batch.origin.place(batch.rows[i]));
@@ -110,30 +168,48 @@ class Window final : public Filter {
   }
 
   std::unique_ptr<Source> finish() override {
-    keys_.check_seen();
+    entries_.keys().check_seen();
     for (const Expression& argument : argument_) argument.check_fields();
     return nullptr;
   }
 
+  bool save(State& state, Turn& turn) override {
+    std::optional<std::string> bytes = entries_.save(turn);
+    if (!bytes) return false;
+    census_.save(state);
+    state.put(by_target_, *std::move(bytes));
+    state.put(by_spelling_, by_target_);
+    return true;
+  }
+
+  void restore(const State& state) override {
+    census_.restore(state);
+    entries_.restore(state.get(state.find(by_spelling_).value_or(by_target_)));
+  }
+
  private:
   std::string name_;
-  KeyFields keys_;
   std::vector<Expression> argument_;  // none or one
   size_t span_ = 1;
-  KeyTable table_;
-  std::vector<State> states_;
+  KeyedState<Entry> entries_;
+  Census census_;
+  std::string by_spelling_;
+  std::string by_target_;
 };
 
 }  // namespace
 
-std::unique_ptr<Filter> make_window(Assignment call, std::vector<Field> keys) {
+std::unique_ptr<Filter> make_window(Assignment call, std::vector<Field> keys, WindowNames& names,
+                                    std::string_view target) {
   const std::string function = call.value.name;
-  if (function == "lag") return std::make_unique<Window<Lag>>(std::move(call), std::move(keys));
-  if (function == "cumsum") return std::make_unique<Window<RunningSum>>(std::move(call), std::move(keys));
-  if (function == "fill_down") return std::make_unique<Window<FillDown>>(std::move(call), std::move(keys));
-  if (function == "rolling_mean")
-    return std::make_unique<Window<RollingMean>>(std::move(call), std::move(keys));
-  return std::make_unique<Window<RowNumber>>(std::move(call), std::move(keys));
+  const auto make = [&]<typename Entry>(const Entry& /*kind*/) {
+    return std::make_unique<Window<Entry>>(std::move(call), std::move(keys), names, target);
+  };
+  if (function == "lag") return make(Lag());
+  if (function == "cumsum") return make(RunningSum());
+  if (function == "fill_down") return make(FillDown());
+  if (function == "rolling_mean") return make(RollingMean());
+  return make(RowNumber());
 }
 
 }  // namespace filter

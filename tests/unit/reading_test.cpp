@@ -126,7 +126,8 @@ std::vector<uint32_t> key_numbers(const Table& table, KeyTable& keys) {
   for (const Column& column : batch.columns) columns.push_back(column.cells);
   Arena arena;
   std::vector<uint32_t> numbers(table.size());
-  keys.insert(make_keys(columns, batch.rows, arena), numbers);
+  Days days;
+  keys.insert(make_keys(columns, batch.rows, arena, days), numbers);
   return numbers;
 }
 

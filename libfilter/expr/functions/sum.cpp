@@ -1,5 +1,7 @@
 #include "libfilter/expr/functions/sum.hpp"
 
+#include "libfilter/stream/wire.hpp"
+
 namespace filter {
 
 void Sum::add_otherwise(Value number) {
@@ -32,6 +34,24 @@ Value Sum::mean(Arena& arena) const {
   const Value sum = total(arena);
   if (count_ == 0 || !sum.is_number()) return count_ == 0 ? Value::null() : sum;
   return divide_numbers(sum, Value::of_integer(static_cast<int64_t>(count_)), arena);
+}
+
+void Sum::save(WireWriter& wire) const {
+  wire.put(count_);
+  wire.put(scale_);
+  wire.put(static_cast<uint8_t>(wide_));
+  scale_ == inexact ? wire.put(real_) : wire.put(units_);
+}
+
+void Sum::restore(WireReader& wire) {
+  count_ = wire.get<uint64_t>();
+  scale_ = wire.get<int16_t>();
+  wide_ = wire.get<uint8_t>() != 0;
+  if (scale_ == inexact) {
+    real_ = wire.get<double>();
+  } else {
+    units_ = wire.get<Int128>();
+  }
 }
 
 }  // namespace filter

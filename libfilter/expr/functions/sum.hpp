@@ -4,6 +4,9 @@
 
 namespace filter {
 
+class WireReader;
+class WireWriter;
+
 // A running total with the rules of +, which needs no arena.
 class Sum {
  public:
@@ -24,6 +27,9 @@ class Sum {
   Value total(Arena& arena) const;
   // Null if nothing was added.
   Value mean(Arena& arena) const;
+
+  void save(WireWriter& wire) const;
+  void restore(WireReader& wire);
 
  private:
   static constexpr int16_t inexact = -1;

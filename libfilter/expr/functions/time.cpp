@@ -5,8 +5,11 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cstdlib>
 #include <ctime>
 
+#include "libfilter/base/unicode.hpp"
 #include "libfilter/expr/function.hpp"
 #include "libfilter/expr/functions/arithmetic.hpp"
 #include "libfilter/record/dates.hpp"
@@ -265,10 +268,18 @@ Value to_zone(const Arguments& given) {
   return checked_time(time);
 }
 
-// One moment for the whole run.
+// One whole second for all the run, and for a job's step also for its restarts.
 Value now(const Arguments& /*none*/) {
   static const time_t start = std::time(nullptr);
-  return Value::of_time({start});
+  const char* const setting = std::getenv("SLUICE_NOW");
+  if (setting == nullptr || *setting == '\0') return Value::of_time({start});
+  constexpr uint64_t year_10000 = 253'402'300'800;
+  const std::string_view text = setting;
+  uint64_t microseconds = UINT64_MAX;
+  if (std::from_chars(text.begin(), text.end(), microseconds).ptr != text.end() ||
+      microseconds / 1'000'000 >= year_10000)
+    fail_usage("SLUICE_NOW must be a number of microseconds since 1970, not {}", in_quotes(text));
+  return Value::of_time({static_cast<int64_t>(microseconds / 1'000'000)});
 }
 
 constexpr std::array functions = {

@@ -97,10 +97,12 @@ class KeySorter final : public Filter {
   void process(Batch& batch, Turn& turn) override {
     Arena arena;
     const std::vector<Cells> columns = keys_.find(batch);
-    const std::span<const Key> keys = make_keys(columns, batch.rows, arena);
+    Days days;
+    const std::span<const Key> keys = make_keys(columns, batch.rows, arena, days);
     std::vector<Share> shares;
     std::vector<uint32_t> share_of(keys.size());
     turn.in_order([&] {
+      keys_.days().admit(days, batch);
       admit(batch);
       table_.insert(keys, share_of);
       shares = divide(batch, columns, keys, share_of);
