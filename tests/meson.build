@@ -12,6 +12,7 @@ unit_tests = executable(
   'unit/filter_state_test.cpp',
   'unit/json_test.cpp',
   'unit/lines_test.cpp',
+  'unit/part_test.cpp',
   'unit/pipeline_syntax_test.cpp',
   'unit/property.cpp',
   'unit/reading_test.cpp',

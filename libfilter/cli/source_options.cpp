@@ -1,6 +1,26 @@
 #include "libfilter/cli/source_options.hpp"
 
+#include <charconv>
+
+#include "libfilter/base/unicode.hpp"
+
 namespace filter {
+namespace {
+
+Part parse_part(std::string_view text) {
+  constexpr uint32_t most = 100'000;
+  Part part = {0, 0};
+  const char* const slash = std::from_chars(text.begin(), text.end(), part.number).ptr;
+  if (slash == text.end() || *slash != '/' ||
+      std::from_chars(slash + 1, text.end(), part.count).ptr != text.end() || part.number == 0 ||
+      part.number > part.count || part.count > most) {
+    fail_usage("--part takes K/N, such as 2/8, with K from 1 to N and N up to {}, not {}", most,
+               in_quotes(text));
+  }
+  return part;
+}
+
+}  // namespace
 
 std::vector<Option> text_source_options(bool lines) {
   std::vector<Option> options = {
@@ -20,7 +40,8 @@ TextOptions read_text_options(const Arguments& arguments) {
           .encoding = arguments.text("encoding").value_or(""),
           .file_field = arguments.text("file-field").value_or(""),
           .skip_lines = arguments.number("skip-lines").value_or(0),
-          .skip_last = arguments.number("skip-last").value_or(0)};
+          .skip_last = arguments.number("skip-last").value_or(0),
+          .part = parse_part(arguments.text("part").value_or("1/1"))};
 }
 
 std::vector<Option> reading_options(bool columns) {

@@ -12,6 +12,7 @@ namespace filter {
 
 // --encoding and --file-field; with `lines`, also --skip-lines, --skip-last and --comment.
 std::vector<Option> text_source_options(bool lines);
+inline constexpr Option part_option = {"part", 0, "K/N", "read only the K-th of N even shares"};
 // The operands are the files.
 TextOptions read_text_options(const Arguments& arguments);
 

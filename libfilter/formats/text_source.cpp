@@ -51,6 +51,10 @@ void end_with_line_end(Block& block) {
   block.text = {block.text.data(), block.text.size() + ending.size()};
 }
 
+[[noreturn]] void refuse_part(std::string_view name, std::string_view what, std::string_view remedy) {
+  fail_usage("--part divides plain files by their size, and {} {}; {}", printable(name), what, remedy);
+}
+
 }  // namespace
 
 struct TextSource::File {
@@ -75,15 +79,22 @@ TextSource::TextSource(TextOptions options) : options_(std::move(options)) {
     struct stat status = {};
     if ((path == "-" ? fstat(0, &status) : stat(path.c_str(), &status)) != 0)
       fail_errno("cannot read", path == "-" ? "standard input" : path);
+    if (options_.part.count > 1 && !S_ISREG(status.st_mode))
+      refuse_part(path == "-" ? "standard input" : path, "is no file", "save it first, or use fpar");
     sizes_known = sizes_known && S_ISREG(status.st_mode);
     total_bytes_ += static_cast<uint64_t>(status.st_size);
+    file_starts_.push_back(total_bytes_);
   }
   if (!sizes_known) total_bytes_ = 0;
 }
 
 std::unique_ptr<Input> TextSource::open(size_t position, uint64_t& line) const {
   auto input = std::make_unique<Input>(options_.paths[position], alarm_);
-  input->unpack();
+  const bool is_archive = input->unpack() != Compression::none;
+  if (options_.part.count > 1 && (is_archive || !options_.encoding.empty())) {
+    refuse_part(input->name(), is_archive ? "is an archive" : "has an --encoding",
+                is_archive ? "unpack it first, or use fpar" : "convert it to UTF-8 first, or use fpar");
+  }
   if (!options_.encoding.empty()) input->transcode_from(options_.encoding);
   if (input->peek(1) == "\xEF" && input->peek(3) == "\xEF\xBB\xBF") input->skip(3);
   if (input->peek(1) == stream_name.substr(0, 1) &&
@@ -95,21 +106,41 @@ std::unique_ptr<Input> TextSource::open(size_t position, uint64_t& line) const {
   return input;
 }
 
-Source::Task TextSource::next() {
-  if (!file_) {
-    if (next_path_ == options_.paths.size()) return {};
+bool TextSource::open_next_file() {
+  do {
+    if (next_path_ == options_.paths.size()) return false;
     file_ = std::make_shared<File>();
     file_->input = open(next_path_, file_->line);
     file_->parser = begin_file(next_path_++, *file_->input, file_->line);
-    const std::string_view start = file_->input->peek(headroom, Clock::now());
-    file_->block_size =
-        std::clamp(usual_lines * start.size() / (count_line_ends(start) + 1), headroom, largest_block);
     file_->offset = file_->input->position();
-  }
+    if (!shares_) shares_.emplace(options_.part, file_->offset, file_starts_.back());
+  } while (options_.part.number > 1 && next_path_ < options_.paths.size() &&
+           file_starts_[next_path_] < shares_->own_start());
+  const std::string_view start = file_->input->peek(headroom, Clock::now());
+  file_->block_size =
+      std::clamp(usual_lines * start.size() / (count_line_ends(start) + 1), headroom, largest_block);
+  return true;
+}
+
+// A share may have no records, and must still tell the fields.
+Source::Task TextSource::end_share() {
+  next_path_ = options_.paths.size();
+  return [this, file = std::move(file_)](Batch& batch, Turn& turn) {
+    Block none = {.buffer = Buffer::allocate(1), .text = {}, .parts = {}};
+    none.text = {none.buffer->data(), 0};
+    parse(*file, none, false, batch, turn);
+  };
+}
+
+Source::Task TextSource::next() {
+  if (!file_ && !open_next_file()) return {};
   Input& input = *file_->input;
   const bool plain = input.is_plain_file();
   const uint64_t offset = file_->offset;
-  const size_t block_size = file_->block_size;
+  const auto [owner, room] = shares_->locate(file_starts_[next_path_ - 1] + offset);
+  if (owner == Shares::Owner::later) return end_share();
+  const bool wanted = owner == Shares::Owner::this_part;
+  const size_t block_size = std::min<uint64_t>(file_->block_size, room);
 
   Block block;
   block.buffer = Buffer::allocate(headroom + page + largest_block);
@@ -126,7 +157,7 @@ Source::Task TextSource::next() {
   bytes_done_ = bytes_of_earlier_files_ + (plain ? file_->offset : input.bytes_taken());
   if (block.last) bytes_of_earlier_files_ = bytes_done_;
 
-  return [this, file = block.last ? std::move(file_) : file_, block, start, plain, offset, live](
+  return [this, file = block.last ? std::move(file_) : file_, block, start, plain, offset, live, wanted](
              Batch& batch, Turn& turn) mutable {
     // Threads read a plain file side by side.
     if (plain && read_at(file->input->descriptor(), {start, block.text.size()}, offset, file->input->name()) <
@@ -136,7 +167,11 @@ Source::Task TextSource::next() {
     }
     try {
       turn.in_order([&] { cut(*file, block, live, turn); });
-      parse(*file, block, live, batch, turn);
+      if (wanted) return parse(*file, block, live, batch, turn);
+      const size_t lines = count_line_ends(block.text);
+      batch.origin.files = {file->input->name()};
+      turn.wait();
+      file->line += lines;
     } catch (Error& error) {
       if (error.kind != ErrorClass::parse || !error.place.file.empty()) throw;
       turn.wait();

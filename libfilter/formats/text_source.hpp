@@ -6,10 +6,12 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "libfilter/driver/stage.hpp"
+#include "libfilter/formats/shares.hpp"
 #include "libfilter/io/input.hpp"
 
 namespace filter {
@@ -20,6 +22,7 @@ struct TextOptions {
   std::string file_field;
   size_t skip_lines = 0;
   size_t skip_last = 0;
+  Part part = {};  // with more than one, the files must be plain
 };
 
 struct Block {
@@ -65,6 +68,8 @@ class TextSource : public Source {
  private:
   struct File;
 
+  bool open_next_file();
+  Task end_share();
   void cut(File& file, Block& block, bool live, Turn& turn) const;
   void parse(File& file, Block& block, bool live, Batch& batch, Turn& turn) const;
 
@@ -75,6 +80,9 @@ class TextSource : public Source {
   uint64_t bytes_of_earlier_files_ = 0;
   std::atomic<uint64_t> bytes_done_ = 0;
   uint64_t total_bytes_ = 0;
+
+  std::vector<uint64_t> file_starts_ = {0};  // among the bytes of all the files; then their end
+  std::optional<Shares> shares_;
 };
 
 // The first megabyte, or what a live input sends before it pauses. If `too_short` bytes were not enough, it

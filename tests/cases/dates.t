@@ -59,6 +59,7 @@ $ for f in iso same; do csvsrc de.csv | fjoin -k d $f.jsonl | fcut n m | fsink |
 n,m a,x b,y
 n,m a,x b,y
 $ csvsrc de.csv | fjoin -k d open.csv | fsink out.csv
+! de.csv:2: d is
 ! can be read two ways
 ! --date-order
 ? 1

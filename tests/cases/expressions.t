@@ -99,6 +99,11 @@ $ export TZ=Asia/Tokyo; echo '{"t":"2024-03-10T23:30:00.5-05:00"}' | jsonsrc | f
 $ export TZ=Asia/Tokyo; echo '{}' | jsonsrc | fmap 'r = [date(20240229, "%Y%m%d"), time("1/2/2024 3.04", "%d/%m/%Y %H.%M"), time("2024-01-02"), from_epoch(86400), from_epoch(-0.25), try(date("30.2.2024", "%d.%m.%Y"))]' | fsink
 {"r":["2024-02-29","2024-02-01T03:04:00Z","2024-01-02T00:00:00Z","1970-01-02T00:00:00Z","1969-12-31T23:59:59.750Z",null]}
 $ echo '{}' | jsonsrc | start=$(date +%s) fmap 'r = epoch(now()) - $start' | ffilter 'r < 0 or r > 60' | fsink
+$ echo '{}' | jsonsrc | SLUICE_NOW=86401500000 fmap 'r = now()' | fsink
+{"r":"1970-01-02T00:00:01Z"}
+$ echo '{}' | jsonsrc | SLUICE_NOW=today fmap 'r = now()' > out
+! SLUICE_NOW must be
+? 2
 
 === computing with times
 $ echo '{"d":"2024-08-31"}' > j.json

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <span>
 
 #include "libfilter/driver/run.hpp"
@@ -198,7 +199,7 @@ const char* const table =
 const char* const objects =
     R"({"k":"a","early":[1,2]} {"k":"b","x":2} {"x":3,"k":"a"} {"k":"c","late":{"p":1}})";
 
-TEST(Resume, Windows) {
+TEST(FilterState, Windows) {
   const Lines windows = {"n = row_number()",       "c = cumsum(x)",    "l = lag(t, 2)",
                          "m = rolling_mean(x, 3)", "f = fill_down(t)", "d = lag(cumsum(x)) + lag(x / 3)",
                          "x = cumsum(x)",          "x = cumsum(x)"};
@@ -207,7 +208,7 @@ TEST(Resume, Windows) {
       has(expect_resumes(map(windows, "k"), table), R"("n":4,"c":100000000000000000000011,"l":"007")"));
 }
 
-TEST(Resume, CountingFilters) {
+TEST(FilterState, CountingFilters) {
   EXPECT_TRUE(has(expect_resumes([] { return make_where("row_number() % 4 == 0"); }, table), "sixteen"));
   EXPECT_TRUE(has(
       expect_resumes([] { return make_validate({"row_number() > 2", "row_number() < 4"}); }, table), "007"));
@@ -215,7 +216,7 @@ TEST(Resume, CountingFilters) {
   EXPECT_TRUE(has(expect_resumes([] { return make_head(2, parse_fields("k")); }, table), "sixteen"));
 }
 
-TEST(Resume, AFieldNeedsOneRecordOnEitherSideOfTheMark) {
+TEST(FilterState, AFieldNeedsOneRecordOnEitherSideOfTheMark) {
   for (const std::string field : {"early", "LATE", "typo"}) {
     const std::vector<Make> filters = {
         map({"a = " + field, "b = a"}),
@@ -232,7 +233,7 @@ TEST(Resume, AFieldNeedsOneRecordOnEitherSideOfTheMark) {
   }
 }
 
-TEST(Resume, AMendedExpression) {
+TEST(FilterState, AMendedExpression) {
   const Make sum = map({"c = cumsum(x)"});
   EXPECT_TRUE(has(mended(sum, map({"y = 1", "c = cumsum(try(x, 0))"}), objects, 2), R"("c":5)"));
   EXPECT_TRUE(has(mended(sum, map({"total = 1 + cumsum(x)"}), objects, 2), R"("total":6)"));
@@ -241,20 +242,20 @@ TEST(Resume, AMendedExpression) {
   EXPECT_TRUE(has(mended(map({"a = 1", "b = a"}), map({"b = a"}), table, 2), "no field is named"));
 }
 
-TEST(Resume, NotWhatNeedsTheRecordsBeforeTheMark) {
+TEST(FilterState, NotWhatNeedsTheRecordsBeforeTheMark) {
   for (const Make& after :
        {map({"c = lag(x)"}), map({"c = cumsum(x)"}, "k"), map({"c = sum(x)"}), map({"c = rank(x)"})})
     EXPECT_TRUE(has(mended(map({"c = cumsum(x)"}), after, table, 2), "the step has changed"));
   EXPECT_TRUE(has(mended(join("k\na\n"), join("k\na\n", JoinKind::full), table, 2), "the step has changed"));
 }
 
-TEST(Resume, JoinKeepsItsNames) {
+TEST(FilterState, JoinKeepsItsNames) {
   const std::string right = "k,early,x\na,1,2\nc,3,4\na,5,6\n";
   EXPECT_EQ(expect_resumes(join(right), objects), R"({"k":"c","late":{"p":1},"early_right":3,"x":4})");
   EXPECT_TRUE(has(expect_resumes(join(right, JoinKind::anti), objects), R"("b")"));
 }
 
-TEST(Resume, JoinNeedsTheSameRightSide) {
+TEST(FilterState, JoinNeedsTheSameRightSide) {
   const Make before = join("k,v\na,1\nc,2\na,3\n");
   EXPECT_TRUE(has(mended(before, join("k,v\n\"c\",2\na,1\na,3\n"), objects, 2), R"("v":2)"));
   for (const char* const right :
@@ -264,7 +265,7 @@ TEST(Resume, JoinNeedsTheSameRightSide) {
   }
 }
 
-TEST(Resume, DaysOfBothKindsStillClash) {
+TEST(FilterState, DaysOfBothKindsStillClash) {
   const std::vector<Batch> open = records_of("k\n03/04/2024\n");
   const std::vector<Batch> records = {open[0], records_of("k\n2024-04-03\n")[0]};
   const Make make = map({"n = row_number()"}, "k");
@@ -273,7 +274,7 @@ TEST(Resume, DaysOfBothKindsStillClash) {
   EXPECT_FALSE(has(unbroken_run(make, open).back(), "read two ways"));
 }
 
-TEST(Resume, FiltersThatHoldMuchDecline) {
+TEST(FilterState, FiltersThatHoldMuchDecline) {
   for (const Make& make : {map({"s = sum(x)"}), join(table, JoinKind::right), join(table, JoinKind::left, 1)})
     EXPECT_EQ(mended(make, make, table, 2), "declined");
   const Make lag = map({R"(l = lag(lpad("", 400000, "x"), 5) == t)"});

@@ -42,7 +42,7 @@ Tool csvsrc_tool() {
               {"no-header", 0, "", "there is no header; the fields are c1, c2..."},
               {"ragged", 0, "", "pad short rows, and name extra cells cN"},
           } + reading_options(true) +
-              text_source_options(true),
+              text_source_options(true) + std::vector{part_option},
           make};
 }
 

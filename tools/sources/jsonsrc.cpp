@@ -23,7 +23,7 @@ Tool jsonsrc_tool() {
           "jsonsrc reviews.jsonl.gz | ffilter 'overall <= 2' | fsink bad.csv\n"
           "curl -s \"$url\" | jsonsrc --path data.items",
           std::vector<Option>{{"path", 0, "A.B", "the records are the array under these keys"}} +
-              reading_options(false) + text_source_options(false),
+              reading_options(false) + text_source_options(false) + std::vector{part_option},
           make};
 }
 

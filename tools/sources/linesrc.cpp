@@ -28,7 +28,7 @@ Tool linesrc_tool() {
               {"regex", 0, "PATTERN", "its named groups are the fields (default: line)"},
               {"widths", 0, "A:N,B:N", "the fields and their widths in characters"},
           } + reading_options(true) +
-              text_source_options(true),
+              text_source_options(true) + std::vector{part_option},
           make};
 }
 

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "libfilter/base/error.hpp"
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/expr/function.hpp"
 #include "libfilter/expr/functions/arithmetic.hpp"
