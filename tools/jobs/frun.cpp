@@ -1,9 +1,13 @@
+#include <unistd.h>
+
 #include <charconv>
 #include <cstdlib>
+#include <filesystem>
 
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/cli/tool.hpp"
 #include "tools/jobs/explain.hpp"
+#include "tools/jobs/job_run.hpp"
 #include "tools/jobs/pipeline_run.hpp"
 
 namespace filter {
@@ -20,7 +24,32 @@ std::vector<size_t> read_stages(const std::string& list) {
   return stages;
 }
 
+void refuse_options(const Arguments& arguments, std::initializer_list<std::string_view> names,
+                    std::string_view owner) {
+  for (const std::string_view name : names) {
+    if (arguments.has(name)) fail_usage("--{} goes only with {}", name, owner);
+  }
+}
+
+// A pipeline can end in .toml too, and be the path of a program.
+bool is_job_file(const std::string& operand) {
+  if (std::error_code error; std::filesystem::is_regular_file(operand, error))
+    return operand.ends_with(".toml") || access(operand.c_str(), X_OK) != 0;
+  return operand.ends_with(".toml") && operand.find_first_of(" |<>") == std::string::npos;
+}
+
+JobRequest read_job_request(const Arguments& arguments) {
+  refuse_options(arguments, {"case", "active", "explain", "trace", "stats"}, "a pipeline");
+  const std::vector<std::string>& words = arguments.operands();
+  return {words[0],
+          {words.begin() + 1, words.end()},
+          arguments.text("repository"),
+          arguments.has("again"),
+          arguments.has("quiet")};
+}
+
 PipelineRequest read_request(const Arguments& arguments) {
+  refuse_options(arguments, {"again", "repository", "quiet"}, "a job file");
   arguments.exclusive({"case", "active"});
   PipelineRequest request = {.text = arguments.operands(1, 1, "a pipeline, in quotes")[0],
                              .trace = arguments.has("trace"),
@@ -32,6 +61,8 @@ PipelineRequest read_request(const Arguments& arguments) {
 
 std::optional<int> command(const Arguments& arguments) {
   if (const auto threads = arguments.text("threads")) setenv("SLUICE_THREADS", threads->c_str(), 1);
+  if (is_job_file(arguments.operands(1, SIZE_MAX, "a pipeline, in quotes, or a job file")[0]))
+    return run_job(read_job_request(arguments));
   if (arguments.has("explain")) return std::nullopt;
   const PipelineOutcome outcome = run_pipeline(read_request(arguments), Alarm(), nullptr);
   if (outcome.failure && !outcome.told) throw Error(*outcome.failure);
@@ -44,11 +75,12 @@ Tool frun_tool() {
   return {
       .name = "frun",
       .role = Role::source,
-      .summary = "run a pipeline; it fails, and commits nothing, if any stage does",
-      .operands = "PIPELINE",
+      .summary = "run a pipeline that fails as a whole, or a job that can be carried on",
+      .operands = "PIPELINE | JOB.toml [NAME=VALUE]...",
       .examples =
           "frun 'curl -fsS $url | csvsrc | fsort price | fsink prices.csv'\n"
-          "frun --case I --stats 'csvsrc orders.csv | fsort price | fsink sorted.csv'",
+          "frun --case I --stats 'csvsrc orders.csv | fsort price | fsink sorted.csv'\n"
+          "frun import.toml input=orders.csv",
       .options =
           {
               {"case", 0, "CASE", "active: I source, II sink, III first filter, IV filters"},
@@ -56,6 +88,9 @@ Tool frun_tool() {
               {"explain", 0, "", "run nothing, and list each stage's mode and process"},
               {"trace", 0, "", "log each call between stages"},
               {"stats", 0, "", "show each stage's records, busy time and waiting time"},
+              {"again", 0, "", "if the job has completed, start a new instance"},
+              {"repository", 0, "PLACE", "a file or postgres:// (default: .sluice/jobs.db)"},
+              {"quiet", 'q', "", "tell only what goes wrong in the job"},
           },
       .make = [](const Arguments& arguments) -> Stages { return explain_pipeline(read_request(arguments)); },
       .command = command};

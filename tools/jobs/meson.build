@@ -26,6 +26,7 @@ job_sources = files(
   'flow/sequence.cpp',
   'flow/state.cpp',
   'flow/visit.cpp',
+  'forget_mark.cpp',
   'job_run.cpp',
   'pipeline_run.cpp',
   'placement.cpp',

@@ -45,6 +45,7 @@ Outcome Flow::run_command(const Step& step, const Scope& scope, VisitState& stat
   Counts total = state.outcome.total;
   const auto report = [&](const Standing& standing) {
     execution_.keep_receipts(state.id, standing.receipts);
+    if (!scope.siblings.empty()) claim_files(scope, standing.receipts);
     if (!start) start = standing.resumed;
     total = standing.total;
     count(scope.tally, gained(total, *start) - scope.tally->counts);

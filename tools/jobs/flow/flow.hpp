@@ -38,6 +38,7 @@ class Flow {
     size_t share = 1;
     Tally* tally = nullptr;
     bool has_failed_step = false;  // in a flow around it, in the same job
+    std::string siblings;          // for a partition, the visit that it is part of
   };
 
   using Work = std::function<Outcome(const Scope&, VisitState&, bool resumed)>;
@@ -74,12 +75,14 @@ class Flow {
   Outcome run_split(const Step& step, Scope scope, const VisitState& state);
   Outcome run_partitions(const Step& step, Scope scope, VisitState& state);
   std::vector<Values> make_plan(const Partitioning& partitioning, const Scope& scope);
+  void claim_files(const Scope& scope, const std::vector<Receipt>& receipts);
   Outcome run_partition(const Step& step, const Scope& scope, VisitState& state);
 
   Execution& execution_;
   Runner& runner_;
   Audience& audience_;
   std::mutex tallies_;
+  std::mutex claims_;
 };
 
 }  // namespace filter

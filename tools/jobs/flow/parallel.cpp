@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "libfilter/base/unicode.hpp"
 #include "tools/jobs/flow/flow.hpp"
 
 namespace filter {
@@ -73,6 +74,7 @@ Outcome Flow::run_partitions(const Step& step, Scope scope, VisitState& state) {
       step.launcher.empty() ? std::max<size_t>(1, runner_.cores() / scope.share) : launched_at_once;
   const size_t at_once = std::min<size_t>(plan.size(), partitioning.jobs > 0 ? partitioning.jobs : usual);
   scope.share *= at_once;
+  scope.siblings = state.id;
   const Step plain;
   return run_all(plan.size(), at_once, [&](size_t i) {
     Scope own = scope;
@@ -84,6 +86,21 @@ Outcome Flow::run_partitions(const Step& step, Scope scope, VisitState& state) {
                    return run_partition(step, inner, partition);
                  });
   });
+}
+
+// A sink's lock cannot keep apart two partitions that write one file in turn.
+void Flow::claim_files(const Scope& scope, const std::vector<Receipt>& receipts) {
+  const std::scoped_lock lock(claims_);
+  for (const Receipt& receipt : receipts) {
+    if (receipt.kind != Receipt::Kind::file) continue;
+    const std::string key = fmt::format("writer {} {}", scope.siblings, printable(receipt.place));
+    const std::optional<std::string> writer = execution_.state(key);
+    if (!writer) {
+      execution_.save({{key, name_in(scope)}});
+    } else if (*writer != name_in(scope)) {
+      fail_usage("{} writes {} too; put $partition in its name", *writer, printable(receipt.place));
+    }
+  }
 }
 
 // The stamp tells a file that is still to be moved from a new one of its name, which has not been loaded.

@@ -43,7 +43,8 @@ class Runner {
  public:
   virtual ~Runner() = default;
 
-  // `report` is called on this thread.
+  // `report` is called on this thread. No record is read until its first call returns; if it throws, the task
+  // fails.
   virtual TaskResult perform(const Task& task, const std::function<void(const Standing&)>& report) = 0;
 
   virtual bool is_stopping() = 0;

@@ -1,7 +1,9 @@
 #include "tools/jobs/steps/process_runner.hpp"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "libfilter/driver/run.hpp"
@@ -13,11 +15,20 @@
 namespace filter {
 namespace {
 
+// The usual limit is 1,024, and a task that is starting needs a dozen.
+void allow_descriptors(size_t tasks) {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= 16 * tasks) return;
+  limit.rlim_cur = std::min<rlim_t>(limit.rlim_max, 16 * tasks);
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 class ProcessRunner final : public Runner {
  public:
   ProcessRunner(Values variables, const Alarm& stop) : variables_(std::move(variables)), stop_(stop) {}
 
   TaskResult perform(const Task& task, const std::function<void(const Standing&)>& report) override {
+    allow_descriptors(task.share);
     Task whole = task;
     Values& variables = whole.surroundings.variables;
     variables.insert(variables_.begin(), variables_.end());

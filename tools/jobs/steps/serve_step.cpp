@@ -41,11 +41,13 @@ std::optional<Task> await_task(StepChannel& channel, const Alarm& stop) {
 }
 
 // Until `finished` is raised.
-void heed(StepChannel& channel, const Alarm& stop, const Alarm& finished, const PassedValues& passed) {
+void heed(StepChannel& channel, const Alarm& stop, const Alarm& go, const Alarm& finished,
+          const PassedValues& passed) {
   try {
     while (channel.descriptor() >= 0) {
       finished.await_input(channel.descriptor(), std::nullopt);
-      if (!channel.receive().empty()) stop.raise();
+      for (const Message& message : channel.receive())
+        (message.kind == Message::Kind::go ? go : stop).raise();
     }
   } catch (const Cancelled&) {
     return;
@@ -65,10 +67,15 @@ void enter(const Surroundings& where) {
   for (const auto& [name, value] : where.variables) setenv(name.c_str(), value.c_str(), 1);
 }
 
-PipelineOutcome run_chunks(Task task, const Alarm& stop, const StepChannel& channel) {
+PipelineOutcome run_chunks(Task task, const Alarm& stop, const Alarm& go, const StepChannel& channel) {
   if (task.visit.skip) task.visit.skip->rejects = expand_path(task.visit.skip->rejects, from_environment);
   return run_pipeline({.text = task.text, .placement = task.placement, .visit = task.visit}, stop,
-                      [&](const Standing& standing) { channel.send(to_message(standing)); });
+                      [&](const Standing& standing) {
+                        channel.send(to_message(standing));
+                        // Nothing is written until frun has recorded where, and has agreed.
+                        while (!is_readable(go.descriptor(), std::chrono::hours(1))) {
+                        }
+                      });
 }
 
 TaskResult perform(Task task, const Alarm& stop, StepChannel& channel) {
@@ -76,13 +83,14 @@ TaskResult perform(Task task, const Alarm& stop, StepChannel& channel) {
   task.surroundings.variables["SLUICE_OUTPUT"] = passed.path();
   enter(task.surroundings);
 
+  const Alarm go;
   const Alarm finished;
   const std::future<void> heeding =
-      std::async(std::launch::async, [&] { heed(channel, stop, finished, passed); });
+      std::async(std::launch::async, [&] { heed(channel, stop, go, finished, passed); });
   TaskResult result;
   try {
-    result =
-        task.kind == Step::Kind::run ? TaskResult{run_chunks(task, stop, channel)} : run_tasklet(task, stop);
+    result = task.kind == Step::Kind::run ? TaskResult{run_chunks(task, stop, go, channel)}
+                                          : run_tasklet(task, stop);
   } catch (const std::exception&) {
     result.outcome.failure = current_error();
   }

@@ -2,8 +2,8 @@
 
 // Between frun and the process that runs one task for it:
 //
-//     child:  ready   standing...   result
-//     frun:        task       [stop]
+//     child:  ready      standing    standing...   result
+//     frun:         task          go      [stop]
 //
 // If the channel closes before the result, the child kills all that it has started. Each message is a line of
 // text, since launchers pass lines on at once but may hold back or change other bytes.
@@ -21,14 +21,15 @@ inline constexpr std::string_view step_argument = "--serve-step";
 inline constexpr std::string_view launched_step_argument = "--serve-launched-step";
 
 struct Message {
-  enum class Kind : char { ready = 'y', task = 't', stop = 'x', standing = 's', result = 'r' };
+  enum class Kind : char { ready = 'y', task = 't', go = 'g', stop = 'x', standing = 's', result = 'r' };
 
   Kind kind;
   std::string bytes;
 };
 
-// Each carries its frun's version, or its argument.
+// It carries this frun's version.
 Message ready_message();
+
 Message to_message(const Task& task);
 Message to_message(const Standing& standing);
 Message to_message(const TaskResult& result);

@@ -110,7 +110,9 @@ class StepProcess {
       if (message.kind == Message::Kind::result) result_ = to_result(message);
       if (message.kind == Message::Kind::standing) latest = std::move(message);
     }
-    if (latest) report(to_standing(*latest));
+    if (!latest) return;
+    report(to_standing(*latest));
+    if (!std::exchange(has_reported_, true)) channel_->send({Message::Kind::go});
   }
 
   // The task is sent only now, so that a child that begins after this run has gone does nothing.
@@ -135,6 +137,7 @@ class StepProcess {
   std::optional<StepChannel> channel_;
   std::optional<Child> child_;
   bool is_ready_ = false;
+  bool has_reported_ = false;
   std::optional<TaskResult> result_;
 };
 
