@@ -17,11 +17,12 @@ unit_tests = executable(
   'unit/property.cpp',
   'unit/reading_test.cpp',
   'unit/records.cpp',
+  'unit/repository_test.cpp',
   'unit/resume_test.cpp',
   'unit/round_trip_test.cpp',
   'unit/sorter_test.cpp',
   'unit/stream_test.cpp',
-  dependencies: [libfilter] + test_libraries,
+  dependencies: [libfilter, jobs] + test_libraries,
   # What is tested is optimised; optimising the tests themselves only makes the build longer.
   override_options: ['optimization=0'],
 )

@@ -45,6 +45,7 @@ descriptors = static_library('descriptors', hosted_sources, dependencies: libfil
 
 subdir('jobs')
 tool_table += {
+  'jobs/fjob': [jobs],
   'jobs/frun': [jobs],
 }
 

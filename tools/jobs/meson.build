@@ -41,8 +41,9 @@ job_sources = files(
   'steps/tasklet.cpp',
   'visit_supervisor.cpp',
 )
+subdir('admin')
 subdir('store')
-job_sources += store_sources
+job_sources += admin_sources + store_sources
 job_libraries = [
   libfilter,
   dependency('tomlplusplus', include_type: 'system'),

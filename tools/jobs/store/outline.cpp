@@ -17,7 +17,7 @@ Outline outline_of(const std::vector<Step>& steps, bool is_split) {
     const Step& step = steps[i];
     std::vector<Transition> exits = step.on;
     const bool goes_on = std::ranges::none_of(step.on, [&](const Transition& exit) {
-      return exit.pattern == "*" || (exit.pattern == "COMPLETED" && step.kind != Step::Kind::decide);
+      return exit.pattern == "*" || (matches(exit.pattern, "COMPLETED") && step.kind != Step::Kind::decide);
     });
     const Target following = {Target::Kind::step, is_split || i + 1 == steps.size() ? "" : steps[i + 1].name};
     if (goes_on) exits.push_back({"", step.next.value_or(following)});
