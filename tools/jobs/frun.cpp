@@ -89,7 +89,7 @@ Tool frun_tool() {
               {"trace", 0, "", "log each call between stages"},
               {"stats", 0, "", "show each stage's records, busy time and waiting time"},
               {"again", 0, "", "if the job has completed, start a new instance"},
-              {"repository", 0, "PLACE", "a file or postgres:// (default: .sluice/jobs.db)"},
+              {"repository", 0, "DB", "a file or postgres:// (default: .sluice/jobs.db)"},
               {"quiet", 'q', "", "tell only what goes wrong in the job"},
           },
       .make = [](const Arguments& arguments) -> Stages { return explain_pipeline(read_request(arguments)); },
