@@ -22,7 +22,8 @@ dependencies = [
   dependency('re2', static: true),
   dependency('simdjson'),
   dependency('sqlite3'),
-  declare_dependency(dependencies: cpp.find_library('date-tz'), compile_args: '-DUSE_OS_TZDB=1'),
+  cpp.find_library('date-tz'),
+  declare_dependency(compile_args: '-DUSE_OS_TZDB=1'),
 ]
 foreach header : ['fast_float/fast_float.h', 'hwy/highway.h', 'xxhash.h']
   cpp.has_header(header, required: true)
@@ -45,9 +46,23 @@ foreach target, flags : kernel_targets
   )
 endforeach
 
-configure_file(input: 'version.hpp.in', output: 'version.hpp', configuration: {'version': meson.project_version()})
+configure_file(
+  input: 'version.hpp.in',
+  output: 'version.hpp',
+  configuration: {'version': meson.project_version()},
+  install_dir: get_option('includedir') / 'libfilter',
+  install_tag: 'devel',
+)
 
 sources = files(
+  'api/chain.cpp',
+  'api/datum.cpp',
+  'api/each_record.cpp',
+  'api/feed.cpp',
+  'api/handover.cpp',
+  'api/record.cpp',
+  'api/record_table.cpp',
+  'api/results.cpp',
   'base/arena.cpp',
   'base/error.cpp',
   'base/lines.cpp',
@@ -56,6 +71,7 @@ sources = files(
   'base/utf8_check.cpp',
   'cli/archive_options.cpp',
   'cli/arguments.cpp',
+  'cli/completions.cpp',
   'cli/invocation.cpp',
   'cli/main.cpp',
   'cli/progress.cpp',
@@ -223,8 +239,28 @@ sources = files(
   'stream/mark.cpp',
 )
 
-libfilter = declare_dependency(
-  link_with: static_library('filter', sources, link_whole: kernels, dependencies: dependencies, include_directories: root),
+archive = static_library(
+  'filter',
+  sources,
+  link_whole: kernels,
   dependencies: dependencies,
   include_directories: root,
+  install: true,
 )
+libfilter = declare_dependency(link_with: archive, dependencies: dependencies, include_directories: root)
+
+# The library is static only, as it promises no stable ABI. Unused code, and the libraries that only it needs,
+# are dropped when a program is linked.
+linked = ['-Wl,--gc-sections', '-Wl,--as-needed', '-L${libdir}', '-lfilter']
+foreach other : dependencies
+  # No installed header needs Boost's flags, and its -isystem would hide those of the C library.
+  linked += other.type_name() == 'system' ? other.partial_dependency(link_args: true) : other
+endforeach
+import('pkgconfig').generate(
+  name: 'libfilter',
+  description: 'Pipelines of records, and filters for Sluice',
+  libraries: linked,
+)
+foreach header : run_command('find', '.', '-name', '*.hpp', check: true).stdout().split()
+  install_headers(header, subdir: 'libfilter', preserve_path: true)
+endforeach

@@ -6,6 +6,7 @@ test_libraries = [
 
 unit_tests = executable(
   'unit_tests',
+  'unit/api_test.cpp',
   'unit/csv_test.cpp',
   'unit/decimal_test.cpp',
   'unit/driver_test.cpp',

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "libfilter/base/unicode.hpp"
 #include "libfilter/driver/run.hpp"
 #include "libfilter/ops/join_table.hpp"
 #include "libfilter/ops/sort_key.hpp"
@@ -290,6 +291,17 @@ class Join final : public Filter {
 };
 
 }  // namespace
+
+JoinOptions matching_by(const std::vector<Field>& keys) {
+  JoinOptions options;
+  for (const Field& key : keys) {
+    const std::vector<std::string> sides = split(key.name(), '=');
+    if (sides.size() > 2) fail_usage("a key is FIELD or LEFT=RIGHT, not {}", in_quotes(key.name()));
+    options.left_keys.emplace_back(std::string(trim(sides.front())));
+    options.right_keys.emplace_back(std::string(trim(sides.back())));
+  }
+  return options;
+}
 
 std::unique_ptr<Filter> make_join(JoinOptions options, Budget budget) {
   return std::make_unique<Join>(std::move(options), budget);

@@ -22,6 +22,9 @@ struct JoinOptions {
   std::function<std::unique_ptr<Source>()> open_right;
 };
 
+// Each key is FIELD or LEFT=RIGHT.
+JoinOptions matching_by(const std::vector<Field>& keys);
+
 // Joins in the order of the left side, which is the stream. Right records that match none come last.
 std::unique_ptr<Filter> make_join(JoinOptions options, Budget budget);
 

@@ -1,4 +1,3 @@
-#include "libfilter/base/unicode.hpp"
 #include "libfilter/cli/budget_option.hpp"
 #include "libfilter/cli/tool.hpp"
 #include "libfilter/formats/open_source.hpp"
@@ -9,13 +8,7 @@ namespace filter {
 namespace {
 
 Stages make(const Arguments& arguments) {
-  JoinOptions options;
-  for (const Field& key : arguments.fields("keys")) {
-    const std::vector<std::string> sides = split(key.name(), '=');
-    if (sides.size() > 2) fail_usage("a key is FIELD or LEFT=RIGHT, not {}", in_quotes(key.name()));
-    options.left_keys.emplace_back(std::string(trim(sides.front())));
-    options.right_keys.emplace_back(std::string(trim(sides.back())));
-  }
+  JoinOptions options = matching_by(arguments.fields("keys"));
   if (options.left_keys.empty()) fail_usage("give -k KEYS, the fields to match by");
   options.kind = static_cast<JoinKind>(
       arguments.choice("how", {"inner", "left", "right", "full", "semi", "anti"}).value_or(0));

@@ -1,0 +1,66 @@
+#include "libfilter/api/record_table.hpp"
+
+#include <algorithm>
+
+#include "libfilter/base/unicode.hpp"
+
+namespace filter {
+
+const Field& FieldsAskedFor::field(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  return fields_.try_emplace(std::string(name), std::string(name)).first->second;
+}
+
+void FieldsAskedFor::check_seen() const {
+  for (const auto& [name, field] : fields_) field.check_seen();
+}
+
+RecordTable::RecordTable(Batch& batch, FieldsAskedFor& asked, std::span<const Field> targets)
+    : batch(batch), asked_(asked) {
+  for (const Field& field : targets) {
+    const std::vector<uint32_t> existing = field.positions(batch);
+    targets_.push_back({field.name(), existing.size() == 1 ? batch.columns[existing[0]].name : field.name(),
+                        field.find(batch), ColumnBuilder(batch.row_count), std::nullopt});
+  }
+}
+
+bool RecordTable::has(std::string_view name, uint32_t row) const {
+  const std::vector<uint32_t> positions = Field(std::string(name)).positions(batch);
+  bool found = false;
+  batch.for_each_field(
+      row, [&](uint32_t position) { found = found || std::ranges::count(positions, position) > 0; });
+  return found;
+}
+
+Value RecordTable::get(std::string_view name, uint32_t row) {
+  const auto target = std::ranges::find(targets_, name, &Target::name);
+  if (target != targets_.end() && target->value) return *target->value;
+  auto found = found_.find(name);
+  if (found == found_.end()) {
+    const Field& field = asked_.field(name);
+    found = found_.emplace(field.name(), field.require(batch)).first;
+  }
+  return found->second.value(row, scratch);
+}
+
+void RecordTable::set(std::string_view name, Value value) {
+  const auto target = std::ranges::find(targets_, name, &Target::name);
+  if (target == targets_.end())
+    fail_usage("the function sets {}; list that among the fields that it sets", in_quotes(name));
+  target->value = value.kept_in(scratch);
+}
+
+void RecordTable::end_row(uint32_t row, bool kept) {
+  for (Target& target : targets_) {
+    const std::optional<Value> value = std::exchange(target.value, std::nullopt);
+    if (kept)
+      target.cells.set(row, value ? *value : target.old ? target.old->value(row, scratch) : Value::null());
+  }
+  scratch.clear();
+}
+
+void RecordTable::finish() {
+  for (Target& target : targets_) batch.set_column({target.column, target.cells.finish(batch)});
+}
+
+}  // namespace filter
