@@ -10,6 +10,7 @@ from pathlib import Path
 from servers import ServerError, postgres
 
 from .cases import CASES
+from .chart import HEADLINE, draw_chart
 from .data import ensure_data
 from .model import BenchError, Case
 from .peers import ensure_peers, versions
@@ -36,11 +37,16 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--size", type=positive, default=200, metavar="MB",
                         help="size of the CSV and JSON inputs (default: 200)")
     parser.add_argument("--seed", type=int, default=1, help="seed of the data (default: 1)")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg",
+                        help="also draw the headline cases against their fastest peers")
     sides = parser.add_mutually_exclusive_group()
     sides.add_argument("--only-ours", action="store_true", help="skip the peers and the checks")
     sides.add_argument("--only-peers", action="store_true",
                        help="skip Sluice, and check the peers against one another")
-    return parser.parse_args()
+    options = parser.parse_args()
+    if options.chart and (options.only_ours or options.only_peers):
+        parser.error("--chart needs both sides")
+    return options
 
 
 def choose_cases(filters: list[str]) -> list[Case]:
@@ -81,6 +87,8 @@ def run_case(case: Case, data: Path, cache: Path, options: argparse.Namespace) -
 def run(options: argparse.Namespace) -> None:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "sluice"
     cases = choose_cases(options.filters)
+    if options.chart and not any(case.name in HEADLINE for case in cases):
+        raise BenchError(f"--chart needs one of these cases: {' '.join(HEADLINE)}")
     if not options.only_peers:
         use_built_tools(cases)
     setting = (f"Seconds, median of {options.rounds}; {options.size} MB, seed {options.seed}; "
@@ -97,6 +105,9 @@ def run(options: argparse.Namespace) -> None:
     finally:
         if results:  # A late failure does not throw away minutes of good figures.
             print(f"{setting}.\n\n{table(results)}")
+    if options.chart:
+        draw_chart(results, f"{options.size} MB on {len(os.sched_getaffinity(0))} cores",
+                   options.chart)
 
 
 def main() -> None:
