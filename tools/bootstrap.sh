@@ -11,6 +11,7 @@ Installs what the build needs and each GROUP, then builds into ./build, or $SLUI
   tests      the test libraries, and the programs that the transcripts call
   services   the servers that the database and mail tests start
   lint       the formatter and the linters
+  package    what tools/package.sh needs
   bench      the benchmark's peers that Debian has
 
   --target NAME   builds only this ninja target
@@ -36,9 +37,10 @@ packages_of() {
             libutf8proc-dev libxxhash-dev libhowardhinnant-date-dev nettle-dev libexpat1-dev \
             libsqlite3-dev libpq-dev libtomlplusplus-dev libcurl4-openssl-dev
         ;;
-    tests) echo libgtest-dev libgmock-dev librapidcheck-dev python3 zstd jq sqlite3 time ;;
+    tests) echo libgtest-dev libgmock-dev librapidcheck-dev python3 zstd jq sqlite3 time bash-completion zsh fish ;;
     services) echo postgresql python3-aiosmtpd openssl ;;
     lint) echo git clang-format-19 clang-tidy-19 shellcheck mypy flake8 ;;
+    package) echo dpkg-dev ;;
     bench) echo python3 pigz isal sqlite3 postgresql time ;;
     esac
 }
@@ -99,7 +101,7 @@ while (($# > 0)); do
     case $1 in
     # A folder configured before the test libraries were installed would go on without them.
     tests) groups+=("$1") meson_options+=(-Dtests=enabled) ;;
-    build | services | lint | bench) groups+=("$1") ;;
+    build | services | lint | package | bench) groups+=("$1") ;;
     -D?*=*) meson_options+=("$1") ;;
     --target)
         (($# > 1)) || fail "--target needs a name"

@@ -63,3 +63,5 @@ foreach path, extra : tool_table
   )
 endforeach
 alias_target('tools', tools)
+
+subdir('completions')

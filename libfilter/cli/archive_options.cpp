@@ -24,7 +24,7 @@ constexpr std::array levels = {
 std::vector<Option> archive_options() {
   std::vector<Option> options = {
       {"decompress", 'd', "", "unpack"},
-      {"to", 't', "FORMAT", "for records, as in fsink; rec keeps the stream"},
+      {"to", 't', "FORMAT", "for records: csv tsv jsonl json xml md lines rec"},
   };
   options.insert(options.end(), levels.begin(), levels.end());
   return options;

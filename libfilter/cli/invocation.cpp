@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "libfilter/cli/budget_option.hpp"
+#include "libfilter/cli/completions.hpp"
 #include "libfilter/cli/progress.hpp"
 #include "libfilter/driver/skips.hpp"
 #include "libfilter/formats/open_sink.hpp"
@@ -77,11 +78,12 @@ int Invocation::run() {
 
 bool Invocation::print_help() const {
   const Arguments& arguments = arguments_.back();
-  if (!arguments.has("help") && !arguments.has("version")) return false;
-  write_all(
-      STDOUT_FILENO,
-      arguments.has("help") ? help_text(*at_work_) : fmt::format("{} (Sluice) {}\n", at_work_->name, version),
-      "standard output");
+  std::string text;
+  if (const auto shell = arguments.text("completions")) text = completions(*at_work_, *shell);
+  if (arguments.has("version")) text = fmt::format("{} (Sluice) {}\n", at_work_->name, version);
+  if (arguments.has("help")) text = help_text(*at_work_);
+  if (text.empty()) return false;
+  write_all(STDOUT_FILENO, text, "standard output");
   return true;
 }
 

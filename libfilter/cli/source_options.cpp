@@ -47,7 +47,7 @@ TextOptions read_text_options(const Arguments& arguments) {
 std::vector<Option> reading_options(bool columns) {
   std::vector<Option> options = {
       {"decimal-mark", 0, "MARK", ". or , where the numbers leave it open"},
-      {"date-order", 0, "ORDER", "dmy or mdy, for dates like 03/04/2024"},
+      {"date-order", 0, "dmy|mdy", "for dates like 03/04/2024"},
       {"century-from", 0, "YEAR", "the earliest year that two digits can mean"},
   };
   if (columns)

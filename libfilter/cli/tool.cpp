@@ -24,6 +24,7 @@ std::vector<Option> all_options(const Tool& tool) {
       {"threads", 0, "N", "default: SLUICE_THREADS, or the cores"},
       {"help", 'h', "", ""},
       {"version", 0, "", ""},
+      {"completions", 0, "SHELL", ""},
   };
   return tool.command != nullptr ? tool.options + of_all : tool.options + of_stages + of_all;
 }

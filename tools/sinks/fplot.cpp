@@ -41,7 +41,7 @@ Tool fplot_tool() {
           "csvsrc orders.csv | fplot scatter price qty",
           {
               {"output", 'o', "FILE", "FILE.svg or FILE.txt (default: standard output)"},
-              {"to", 't', "FORMAT", "text or svg"},
+              {"to", 't', "text|svg", "default: as the file's name says"},
               {"by", 0, "FIELD", "a series for each of its values, up to 8"},
               {"title", 0, "TEXT", "above the chart"},
               {"bins", 0, "N", "hist has at most so many (default: 20)"},
