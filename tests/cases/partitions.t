@@ -141,6 +141,9 @@ $ frun -q j.toml 'how=exit 9'
 $ frun -q j.toml 'how="$@" < /dev/null; "$@" < /dev/null'
 ! started its command twice
 ? 1
+$ sed -i 's/"sh -c/"no-such-launcher -c/' j.toml; frun j.toml how=
+! j.toml:5: no program is named "no-such-launcher"
+? 2
 
 === a launched step ends with a killed run, even beyond the reach of signals
 --- j.toml

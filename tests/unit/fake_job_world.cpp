@@ -55,6 +55,7 @@ void FakeWorld::save(const StateChanges& changes) {
   const std::scoped_lock lock(mutex_);
   crashed_ = crashed_ || (crash_in > 0 && --crash_in == 0);
   if (crashed_) throw Crash();
+  if (is_disk_full) throw Error(ErrorClass::system, "the disk is full");
   for (const auto& [key, bytes] : changes) stored[key] = bytes.value();
 }
 

@@ -31,6 +31,7 @@ class FakeWorld final : Execution, Runner, Audience {
 
   std::map<std::string, Script> scripts;  // by command; any other succeeds
   size_t crash_in = 0;                    // at this write from now, which is lost
+  bool is_disk_full = false;
   bool stop_requested = false;
   std::map<std::string, std::string> inbox;  // files, and their stamps
 

@@ -216,6 +216,13 @@ TEST_F(JobFlow, Listeners) {
   EXPECT_EQ(seen("shut", "SLUICE_STATUS"), "COMPLETED");
 }
 
+TEST_F(JobFlow, NoStepRunsUnrecordedButTheJobsAfterIsTold) {
+  world.is_disk_full = true;
+  EXPECT_THROW(start(sh("a"), "after = 'shut'"), Error);
+  EXPECT_EQ(runs("a"), 0U);
+  EXPECT_EQ(seen("shut", "SLUICE_STATUS"), "FAILED");
+}
+
 TEST_F(JobFlow, AStopTakesNoTransitionAndStartsNothing) {
   world.scripts["a"] = [&](const Task&, const Report&) {
     world.stop_requested = true;

@@ -25,6 +25,7 @@ TEST(JobFile, NamesTheLineOfWhatItRefuses) {
       {"", "1: a job needs a [[step]]"},
       {"a = \n", "1: this is not TOML"},
       {"[step]\nname = 'a'", "1: begin each step with double brackets"},
+      {"\n[" + std::string(3000, '.') + "]", "2: this has over 2000 dots"},
       {"[[steps]]", R"(1: a job has no key "steps"; did you mean "step"?)"},
       {"[[step]]\nsh = 'x'", "1: this step needs a name"},
       {"[[step]]\nname = 'a'", "1: step a needs one of"},

@@ -64,10 +64,15 @@ void check_output(const std::string& path, const Step& step) {
     fail_usage("every partition would write {}; put $partition in its name", printable(path));
 }
 
+// An earlier step may make one at a path.
+void check_program(const std::string& name) {
+  if (!has_variable(name) && name.find('/') == std::string::npos) find_program(name);
+}
+
 void check_command(const Command& command, const Step& step) {
   const std::string& name = command[0];
-  // An earlier step may make a program at a path, and a launcher may find others than we do.
-  if (step.launcher.empty() && !has_variable(name) && name.find('/') == std::string::npos) find_program(name);
+  // A launcher may find others than we do.
+  if (step.launcher.empty()) check_program(name);
   const std::span<const std::string> words = std::span(command).subspan(1);
   if ((name == "sqlitesink" || name == "pgsink") && std::ranges::count(words, "--replace") > 0 &&
       std::ranges::all_of(words, [&](const std::string& word) { return is_shared(word, step); }))
@@ -97,6 +102,8 @@ class Readiness {
     for (const Step& step : steps) {
       try {
         if (step.kind == Step::Kind::run) check_pipeline(step);
+        if (!step.launcher.empty())
+          check_program(outline_pipeline(step.launcher, placeholder).commands[0][0]);
         if (step.job) check_nested(*step.job, values);
       } catch (Error& error) {
         if (error.place.file.empty()) error.place = {job_.file, step.command_line};

@@ -20,6 +20,7 @@ namespace {
 
 constexpr size_t most_bytes = 4 << 20;
 constexpr size_t most_depth = 100;
+constexpr size_t most_dots = 2000;
 
 std::string read_whole(const std::string& file) {
   const Descriptor input(open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
@@ -32,6 +33,18 @@ std::string read_whole(const std::string& file) {
   std::string text(status.st_size, '\0');
   text.resize(read_at(input.get(), text, 0, file));
   return text;
+}
+
+// toml++ recurses once for each part of a dotted key, without a limit.
+void check_dotted_keys(std::string_view text, const std::string& file) {
+  Setting here = {.place = {file, 1}};
+  size_t dots = 0;
+  for (const char c : text) {
+    dots = c == '=' || c == ',' || c == '\n' ? 0 : dots + (c == '.' ? 1 : 0);
+    if (dots > most_dots)
+      here.refuse("this has over {} dots in one key or value, which is the limit", most_dots);
+    if (c == '\n') ++here.place.line;
+  }
 }
 
 Setting convert(const toml::node& node, const std::string& key, const std::string& file, size_t depth) {
@@ -119,8 +132,10 @@ const Setting* Setting::find(std::string_view name) const {
 }
 
 Setting read_settings(const std::string& file) {
+  const std::string text = read_whole(file);
+  check_dotted_keys(text, file);
   try {
-    return convert(toml::parse(read_whole(file)), "a job", file, 0);
+    return convert(toml::parse(text), "a job", file, 0);
   } catch (const toml::parse_error& error) {
     throw Error(ErrorClass::usage, "this is not TOML: " + printable(error.description()),
                 {file, error.source().begin.line});

@@ -50,12 +50,19 @@ Outcome Flow::run(const Job& job, const Values& parameters) {
 Outcome Flow::run_job(Scope scope, const std::string& owner,
                       const std::function<void(const Outcome&)>& record) {
   Outcome outcome = listen_before(scope.job->listeners, scope);
-  if (outcome.status == Status::completed) {
-    merge(scope.values, outcome.passed);
-    outcome = run_sequence(scope.job->steps, scope, name_in(scope), owner);
+  try {
+    if (outcome.status == Status::completed) {
+      merge(scope.values, outcome.passed);
+      outcome = run_sequence(scope.job->steps, scope, name_in(scope), owner);
+    }
+    outcome.ends_job = false;
+    record(outcome);
+  } catch (const std::exception&) {
+    // It may be how anybody learns that the repository has failed.
+    outcome.set(Status::failed);
+    listen_after(scope.job->listeners, scope, name_in(scope), outcome);
+    throw;
   }
-  outcome.ends_job = false;
-  record(outcome);
   listen_after(scope.job->listeners, scope, name_in(scope), outcome);
   return outcome;
 }

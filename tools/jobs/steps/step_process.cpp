@@ -129,7 +129,9 @@ class StepProcess {
     if (!is_ready_ && !is_readable(child_->descriptor(), std::chrono::milliseconds(100)))
       signal_family(child_->id(), SIGTERM);
     is_readable(child_->descriptor(), stop_grace);
-    signal_family(child_->id(), SIGKILL);
+    // A child that has sent its result has seen to its own.
+    if (!result_ || !task_.launcher.empty()) signal_family(child_->id(), SIGKILL);
+    child_->signal(SIGKILL);
     return child_->wait();
   }
 
