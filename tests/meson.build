@@ -23,6 +23,7 @@ unit_tests = executable(
   'unit/records.cpp',
   'unit/repository_test.cpp',
   'unit/resume_test.cpp',
+  'unit/restart_test.cpp',
   'unit/round_trip_test.cpp',
   'unit/sorter_test.cpp',
   'unit/stream_test.cpp',
