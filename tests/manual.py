@@ -2,8 +2,9 @@
 """Runs the examples of Markdown pages against the tools on PATH.
 
 An example is an indented block that starts with `$ `, or any indented block under EXAMPLES or in a
-README. A page's examples run in order, in one bash with pipefail, in a copy of man/samples. Their
-output goes to a terminal of 100 columns, without colour, as a reader's would.
+README. A page's examples run in order, in one bash with pipefail, in a copy of man/samples, or of
+the page's own folder under examples. Their output goes to a terminal of 100 columns, without
+colour, as a reader's would.
 
     $ command       must succeed; the lines after it are its output, standard error included
     ...             stands for any lines of that, or within a line for any text
@@ -28,7 +29,7 @@ from pathlib import Path
 
 from transcripts import Runner, Step, excerpt
 
-SAMPLES = Path(__file__).resolve().parents[1] / "man" / "samples"
+CHECKOUT = Path(__file__).resolve().parents[1]
 PAGE_SECONDS = 300
 END_OF_COMMAND = "\x1e"
 BLOCK = re.compile(r"""
@@ -112,7 +113,9 @@ def run_page(page: Path, commands: list[Command]) -> list[str]:
     with tempfile.TemporaryDirectory(prefix="sluice-page-") as folder:
         Path(folder, "script").write_text(script)
         step = Step(str(page), "NO_COLOR=1 script -qec 'bash ../script' /dev/null")
-        samples = shutil.copytree(SAMPLES, f"{folder}/samples")
+        own = page.resolve().parent
+        is_example = own.parent == CHECKOUT / "examples"
+        samples = shutil.copytree(own if is_example else CHECKOUT / "man/samples", f"{folder}/copy")
         outcome = Runner().run_step(step, samples, time.monotonic() + PAGE_SECONDS)
     # A message first clears the line, where there may be a progress bar.
     screen = outcome.output.decode(errors="backslashreplace").replace("\r\x1b[K", "")
