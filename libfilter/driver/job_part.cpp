@@ -100,7 +100,7 @@ void JobPart::fit_filters(const Plan& plan) {
     for (const LineEnd& end : plan.ends) {
       if (end.mark && end.mark->source == marking.route) marking.saved.push_back(*end.mark);
     }
-    add(make_marker(*stages_.source, std::move(marking)));
+    add(make_marker(*stages_.source, std::move(marking), supervisor_));
   }
   // Behind a fork, this line counts the bad records of the whole input, however few good ones it wants.
   add(make_doorway(note, !terms_.skippable.empty() && routes_[0].find("ftee|") != std::string::npos));

@@ -1,5 +1,7 @@
 #include "libfilter/driver/marker.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 
@@ -42,9 +44,10 @@ class Portions {
 
 class Marker final : public Filter {
  public:
-  Marker(Source& source, Marking marking)
+  Marker(Source& source, Marking marking, Supervisor& supervisor)
       : source_(source),
         marking_(std::move(marking)),
+        supervisor_(supervisor),
         resumes_(source.resumes()),
         resumed_at_(marking_.from ? marking_.from->read : 0) {
     for (Mark& mark : marking_.saved) {
@@ -93,10 +96,11 @@ class Marker final : public Filter {
 
   std::unique_ptr<Source> finish() override {
     check({});
-    if (!stops_.empty() && stops_.rbegin()->first > read_)
-      fail_changed({}, fmt::format("it has {} records, and had {}", read_, stops_.rbegin()->first));
+    if (const auto stop = stops_.upper_bound(read_); stop != stops_.end())
+      fail_from(stop->first, {}, fmt::format("it ends before record {}, which is committed", stop->first));
     Mark last = here();
-    if (end_ && end_->digest != last.digest) fail_changed({}, "it is not what a finished sink has had");
+    if (end_ && end_->digest != last.digest)
+      fail_from(end_->read, {}, "it is not what a finished sink has had");
     last.last = true;
     marking_.on_end(last);
     // A source that resumes by key may have had no batch left to bring the saved mark.
@@ -108,7 +112,8 @@ class Marker final : public Filter {
   void advance(const Batch& batch, std::span<const uint64_t> hashes) {
     for (const uint64_t hash : hashes) hash_ = chain_hash(hash_, hash);
     read_ += hashes.size();
-    if (end_ && read_ > end_->read) fail_changed(batch, "it has grown, and one of the sinks has finished");
+    if (end_ && read_ > end_->read)
+      fail_from(end_->read, batch, "it has grown, and one of the sinks has finished");
     if (resumes_ == Source::Resume::by_key && !batch.rows.empty())
       key_ = source_.key_of(batch, batch.rows.back());
   }
@@ -134,7 +139,7 @@ class Marker final : public Filter {
   void check(const Batch& batch) const {
     const auto stop = stops_.find(read_);
     if (stop != stops_.end() && stop->second != here().digest)
-      fail_changed(batch, fmt::format("its first {} records, which are committed, differ", read_));
+      fail_from(read_, batch, fmt::format("its first {} records, which are committed, differ", read_));
   }
 
   void mark(const Batch& batch, Turn& turn) {
@@ -152,6 +157,20 @@ class Marker final : public Filter {
     return vacant;
   }
 
+  // The marks from `position` on no longer fit. A sink beside the stage that failed may have taken the very
+  // record that has been mended since.
+  [[noreturn]] void fail_from(uint64_t position, const Batch& batch, std::string how) const {
+    std::vector<std::string> ahead;
+    for (const Mark& mark : marking_.saved) {
+      if (!mark.digest.empty() && (mark.last || mark.read >= position)) ahead.push_back(mark.sink);
+    }
+    if (position > resumed_at_ || !marking_.from) {
+      if (supervisor_.will_redo(ahead)) fail(ErrorClass::upstream, "the step begins again");
+      how += fmt::format(" (see {})", printable(fmt::format("{}", fmt::join(ahead, " and "))));
+    }
+    fail_changed(batch, how);
+  }
+
   [[noreturn]] static void fail_changed(const Batch& batch, const std::string& how) {
     throw Error(ErrorClass::system,
                 fmt::format("the input has changed since the last commit: {}; put it back, or start afresh "
@@ -162,6 +181,7 @@ class Marker final : public Filter {
 
   Source& source_;
   Marking marking_;
+  Supervisor& supervisor_;
   Source::Resume resumes_;
   uint64_t resumed_at_;
   KeptStyles styles_;
@@ -175,8 +195,8 @@ class Marker final : public Filter {
 
 }  // namespace
 
-std::unique_ptr<Filter> make_marker(Source& source, Marking marking) {
-  return std::make_unique<Marker>(source, std::move(marking));
+std::unique_ptr<Filter> make_marker(Source& source, Marking marking, Supervisor& supervisor) {
+  return std::make_unique<Marker>(source, std::move(marking), supervisor);
 }
 
 }  // namespace filter

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "libfilter/driver/stage.hpp"
+#include "libfilter/driver/supervisor.hpp"
 
 namespace filter {
 
@@ -19,6 +20,6 @@ struct Marking {
 
 // The filter right behind a job's source. It counts and hashes the records, and puts a mark behind each chunk
 // and wherever a sink has saved one, where it also checks that the input is still the same.
-std::unique_ptr<Filter> make_marker(Source& source, Marking marking);
+std::unique_ptr<Filter> make_marker(Source& source, Marking marking, Supervisor& supervisor);
 
 }  // namespace filter

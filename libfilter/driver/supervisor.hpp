@@ -65,6 +65,9 @@ class Supervisor {
   // Returns once the bad records are counted and safe, and throws if the step may skip no more.
   virtual void skipped(const std::string& route, std::span<const Reject> rejects) = 0;
   virtual void committed(const Mark& mark) = 0;
+  // Says that these sinks, which had run ahead of the others, have records that have since been mended.
+  // Returns whether they will be written afresh; the run must end either way.
+  virtual bool will_redo(const std::vector<std::string>& /*routes*/) { return false; }
   // For an error that has been printed.
   virtual void failed(const Error& error) = 0;
 

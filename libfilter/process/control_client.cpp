@@ -60,6 +60,12 @@ void ControlClient::committed(const Mark& mark) {
   tell(wire.bytes());
 }
 
+bool ControlClient::will_redo(const std::vector<std::string>& routes) {
+  WireWriter wire = begin_report(Report::outdated);
+  for (const std::string& route : routes) wire.put_text(route);
+  return !ask(wire.bytes()).empty();
+}
+
 void ControlClient::failed(const Error& error) {
   WireWriter wire = begin_report(Report::failed);
   put_error(wire, error);

@@ -24,6 +24,7 @@ class ControlClient final : public Supervisor {
   Plan ready(const Readiness& readiness);
   void skipped(const std::string& route, std::span<const Reject> rejects) override;
   void committed(const Mark& mark) override;
+  bool will_redo(const std::vector<std::string>& routes) override;
   void failed(const Error& error) override;
   void tallied(const std::vector<Tally>& tallies);
 

@@ -52,6 +52,12 @@ void ControlHub::serve(size_t process) {
   switch (wire.get_choice(Report::tallied)) {
     case Report::ready: link.readiness = {get_flag(wire), get_flag(wire), get_ends(wire)}; break;
     case Report::skipped: judge(link, wire); break;
+    case Report::outdated: {
+      std::vector<std::string> routes;
+      while (!wire.rest().empty()) routes.emplace_back(wire.get_text());
+      link.channel.send(oversight_.supervisor->will_redo(routes) ? "yes" : "");
+      break;
+    }
     case Report::committed: oversight_.supervisor->committed(decode_mark(wire.get_text())); break;
     case Report::failed:
       if (cause_) break;

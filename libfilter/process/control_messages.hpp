@@ -5,6 +5,7 @@
 //   down  the Terms, and the routes of the process's tools
 //   up    in a job, `ready`; then down: its Plan
 //   up    `skipped`; then down: an error, or an empty message
+//   up    `outdated`; then down: whether those sinks will be redone
 //   up    `committed`, `failed`, `tallied`, which get no answer
 //
 // Hanging up is the request to stop.
@@ -18,7 +19,7 @@ namespace filter {
 inline constexpr const char* control_variable = "SLUICE_CONTROL";
 inline constexpr std::string_view control_version = "1";
 
-enum class Report : uint8_t { ready, skipped, committed, failed, tallied };
+enum class Report : uint8_t { ready, skipped, outdated, committed, failed, tallied };
 
 void put_terms(WireWriter& wire, const Terms& terms);
 Terms get_terms(WireReader& wire);

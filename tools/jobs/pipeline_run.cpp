@@ -1,5 +1,6 @@
 #include "tools/jobs/pipeline_run.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/ops/budget.hpp"
 #include "libfilter/process/pipeline.hpp"
+#include "tools/jobs/forget_mark.hpp"
 #include "tools/jobs/hosted_tools.hpp"
 #include "tools/jobs/visit_supervisor.hpp"
 
@@ -47,12 +49,20 @@ void refuse_to_overwrite(const std::string& rejects, const PipelineSyntax& synta
   Command names = {syntax.input.value_or(""), syntax.output.value_or("")};
   for (const Command& command : syntax.commands)
     names.insert(names.end(), command.begin() + 1, command.end());
+  if (!rejects.empty() && names_file(names, rejects))
+    fail_usage("the rejects would overwrite {}, which the step uses; give them another name",
+               printable(rejects));
+}
+
+// Whether a second run gets the same input, which it does not if the first has used up ours.
+bool can_repeat(const PipelineSyntax& syntax) {
+  struct stat input = {};
+  if (syntax.input || fstat(STDIN_FILENO, &input) != 0 || S_ISCHR(input.st_mode)) return true;
+  const Command& first = syntax.commands[0];
   std::error_code error;
-  for (const std::string& name : names) {
-    if (!rejects.empty() && (name == rejects || std::filesystem::equivalent(name, rejects, error)))
-      fail_usage("the rejects would overwrite {}, which the step uses; give them another name",
-                 printable(name));
-  }
+  const auto is_file = [&](const std::string& word) { return std::filesystem::is_regular_file(word, error); };
+  return find_program(first[0]).is_tool && std::ranges::count(first, "-") == 0 &&
+         std::any_of(first.begin() + 1, first.end(), is_file);
 }
 
 void print_stats(const Pipeline& pipeline, std::span<const Seat> seats) {
@@ -88,6 +98,19 @@ void run_to_end(Pipeline& pipeline, VisitSupervisor* supervisor, const Alarm& st
   pipeline.wait(stop);
 }
 
+PipelineOutcome redo(PipelineRequest request, const VisitSupervisor& supervisor, const PipelineSyntax& syntax,
+                     const Alarm& stop, const std::function<void(const Standing&)>& report) {
+  for (const Receipt& receipt : supervisor.outdated()) {
+    forget_mark(receipt);
+    note("frun", fmt::format("{} has records that have since changed, and is written afresh",
+                             printable(receipt.place)));
+  }
+  if (!can_repeat(syntax))
+    return {.failure = Error(ErrorClass::system, "that needs the input once more; run the job again")};
+  if (request.visit) request.visit->mirror = supervisor.mirror();
+  return run_pipeline(request, stop, report);
+}
+
 }  // namespace
 
 PipelineOutcome run_pipeline(const PipelineRequest& request, const Alarm& stop,
@@ -101,7 +124,9 @@ PipelineOutcome run_pipeline(const PipelineRequest& request, const Alarm& stop,
     Oversight oversight;
     if (request.visit) {
       if (request.visit->skip) refuse_to_overwrite(request.visit->skip->rejects, syntax);
-      oversight.supervisor = &supervisor.emplace(*request.visit, report);
+      Command inputs = syntax.commands[0];
+      inputs.push_back(syntax.input.value_or(""));
+      oversight.supervisor = &supervisor.emplace(*request.visit, std::move(inputs), report);
       oversight.terms = supervisor->terms();
     }
     oversight.terms.trace = request.trace;
@@ -118,6 +143,8 @@ PipelineOutcome run_pipeline(const PipelineRequest& request, const Alarm& stop,
   } catch (const std::exception&) {
     const Error error = current_error();
     if (error.kind != ErrorClass::upstream) return {.failure = error};
+    if (supervisor && !supervisor->outdated().empty())
+      return redo(request, *supervisor, pipeline->syntax(), stop, report);
     const Error unexplained(ErrorClass::command, error.what());
     return {.failure = pipeline->cause().value_or(unexplained), .told = pipeline->cause().has_value()};
   }

@@ -1,6 +1,7 @@
 #include "tools/jobs/visit_supervisor.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <ranges>
 
 #include "libfilter/stream/wire.hpp"
@@ -20,6 +21,13 @@ bool is_needless(const LineEnd& end, std::span<const LineEnd> ends) {
 }
 
 }  // namespace
+
+bool names_file(std::span<const std::string> words, const std::string& path) {
+  std::error_code error;
+  return std::ranges::any_of(words, [&](const std::string& word) {
+    return word == path || std::filesystem::equivalent(word, path, error);
+  });
+}
 
 Terms VisitSupervisor::terms() const {
   return {visit_.id, visit_.chunk, visit_.skip ? visit_.skip->classes : std::set<ErrorClass>()};
@@ -69,6 +77,20 @@ void VisitSupervisor::committed(const Mark& mark) {
   report();
 }
 
+// Only a file can be taken back. One that has replaced the input would have the step's work done to it twice.
+bool VisitSupervisor::will_redo(const std::vector<std::string>& routes) {
+  const std::lock_guard lock(mutex_);
+  std::vector<Receipt> files;
+  for (const LineEnd& end : ends_) {
+    if (std::ranges::count(routes, end.route) == 0) continue;
+    if (!end.receipt || end.receipt->kind != Receipt::Kind::file) return false;
+    if (end.is_done() && names_file(inputs_, end.receipt->place)) return false;
+    files.push_back(*end.receipt);
+  }
+  outdated_ = std::move(files);
+  return !outdated_.empty();
+}
+
 std::string VisitSupervisor::branch_of(const std::string& route) const {
   const auto last = std::find_if(ends_.rbegin(), ends_.rend(), is_on_trunk);
   return last != ends_.rend() && last->route == route ? "" : route;
@@ -89,16 +111,21 @@ Counts VisitSupervisor::counts() const {
   return counts;
 }
 
+std::string VisitSupervisor::mirror() const {
+  WireWriter wire;
+  for (const LineEnd& end : ends_) {
+    if (!is_mirrored(end) || !end.mark) continue;
+    wire.put_text(end.receipt->key);
+    wire.put_text(encode_mark(*end.mark));
+  }
+  return wire.bytes();
+}
+
 void VisitSupervisor::report() const {
-  Standing standing = {.resumed = resumed_, .total = counts()};
-  WireWriter mirror;
+  Standing standing = {.resumed = resumed_, .total = counts(), .mirror = mirror()};
   for (const LineEnd& end : ends_) {
     if (end.receipt && !is_mirrored(end)) standing.receipts.push_back(*end.receipt);
-    if (!is_mirrored(end) || !end.mark) continue;
-    mirror.put_text(end.receipt->key);
-    mirror.put_text(encode_mark(*end.mark));
   }
-  standing.mirror = mirror.bytes();
   report_(standing);
 }
 
