@@ -3,11 +3,12 @@
 
 Text before a file's first case is a comment. Each case runs in an empty folder of its own:
 
-    === title    starts a case
-    --- name     a file, made of the lines that follow
-    $ command    is run by bash, without pipefail; the lines that follow are its exact output
-    ! text       its standard error contains this; with no such line, it must be empty
-    ? 1          its exit status, where that is not 0
+    === title        starts a case
+    unsanitized: why on the next line, if sanitizers upset the case, as they do a cap on memory
+    --- name         a file, made of the lines that follow
+    $ command        is run by bash, without pipefail; the lines that follow are its exact output
+    ! text           its standard error contains this; with no such line, it must be empty
+    ? 1              its exit status, where that is not 0
 
 Blank lines at the end of a file or an output are layout, and are not part of it.
 """
@@ -60,6 +61,7 @@ class Case:
     place: str
     title: str
     blocks: list[File | Step] = field(default_factory=list)
+    suits_sanitizers: bool = True
 
 
 @dataclass
@@ -83,6 +85,8 @@ def add_line(case: Case, line: str, place: str) -> None:
         last.status = int(line[2:])
     elif last:
         last.lines.append(line)
+    elif line.startswith("unsanitized: "):
+        case.suits_sanitizers = False
     elif line:
         raise TranscriptError(f"{place}: expected '--- name' or '$ command'")
 
@@ -192,10 +196,12 @@ def main() -> int:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE.t")
     parser.add_argument("-k", default="", dest="text", metavar="TEXT",
                         help="run only the cases with TEXT in their title")
+    parser.add_argument("--sanitized", action="store_true",
+                        help="leave out the cases marked 'unsanitized:'")
     options = parser.parse_args()
     try:
         cases = [case for path in options.files for case in parse(path)
-                 if options.text in case.title]
+                 if options.text in case.title and (case.suits_sanitizers or not options.sanitized)]
     except (OSError, TranscriptError) as error:
         sys.exit(f"transcripts: {error}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)

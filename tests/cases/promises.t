@@ -71,6 +71,7 @@ $ csvsrc in.csv | fsink -t jsonl | wc -l
 90000
 
 === memory stays under 100 MiB on a long input
+unsanitized: it measures memory
 --- peak
 name=$1; shift; exec time -f %M -o "$name.peak" "$name" "$@"
 $ export SLUICE_THREADS=2; { echo n,t; yes "12345,$(printf '%090d' 0)" | head -n 3000000; } | sh peak csvsrc | sh peak fmap 'm = n + 1' | sh peak ffilter 'm > 0' | sh peak fsink -t jsonl | sh peak jsonsrc | sh peak fcut m | fsink | wc -l
@@ -78,6 +79,7 @@ $ export SLUICE_THREADS=2; { echo n,t; yes "12345,$(printf '%090d' 0)" | head -n
 $ awk '$1 > 102400 { print FILENAME, $1 }' *.peak
 
 === memory stays under 100 MiB with the shortest rows, good or bad
+unsanitized: it measures memory
 $ export SLUICE_THREADS=2; { echo n; yes 1 | head -n 2000000; } | csvsrc | time -f %M -o map.peak fmap 'x = lpad(n, 100)' | time -f %M -o sink.peak fsink /dev/null
 $ { echo n; yes x | head -n 500000; } | csvsrc | time -f %M -o skip.peak fmap --threads 2 --rejects /dev/null 'm = -n' > out
 ! skipped 500000
