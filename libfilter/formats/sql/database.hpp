@@ -27,6 +27,10 @@ class Parcel {
   // Writes all of the rows [first, first + count), or none. Returns the reason if one of them is refused,
   // and throws for any other failure.
   virtual std::optional<std::string> send(size_t first, size_t count) = 0;
+
+  // Sends all the rows without waiting for the verdict, which Writer::confirm() gets. Returns how many bytes
+  // that was, or 0 if it cannot be done now. From then on, the parcel does not need its values.
+  virtual size_t post() { return 0; }
 };
 
 // Writes rows during one transaction.
@@ -36,6 +40,10 @@ class Writer {
 
   // `values` are from value_for(), row after row, and outlive the parcel. Any number of threads at once.
   virtual std::unique_ptr<Parcel> pack(std::span<const Value> values) = 0;
+
+  // Whether all that has been posted since the last call is written. If not, none of it is. It must come
+  // between a post() and any other use of the database.
+  virtual bool confirm() { return true; }
 
   std::vector<TableColumn> columns;  // that a row has values for
 };

@@ -29,6 +29,10 @@ void send_all(Parcel& parcel, size_t rows, Refused refused) {
   }
 }
 
+std::string with_remedy(const std::string& reason) {
+  return printable(reason) + "; mend the record, or set such records aside with --rejects FILE";
+}
+
 }  // namespace
 
 Load::Load(std::unique_ptr<Database> database, LoadOptions options)
@@ -71,7 +75,7 @@ Survey Load::survey(Batch& batch) const {
 
 void Load::begin(const Survey& fields) {
   for (const Field& field : options_.keys) field.check_seen();
-  writer_.reset();
+  close_writer();
   if (!std::exchange(is_open_, true)) database_->begin(options_.table);
   if (options_.mode == Mode::statement) {
     writer_ = database_->run_for_each(options_.sql);
@@ -159,30 +163,54 @@ std::unique_ptr<Converted> Load::convert(Batch& batch, bool may_skip) const {
 
 void Load::send(Converted& converted, Batch& batch, bool may_skip) {
   if (!converted.parcel) return;
+  if (const size_t bytes = may_skip || !converted.refusals.empty() ? 0 : converted.parcel->post();
+      bytes > 0) {
+    posted_.push_back({std::move(converted.parcel), std::move(converted.rows), batch.origin});
+    posted_bytes_ += bytes;
+    // The database idles during each confirmation, and memory is taken until then.
+    if (posted_.size() == 24 || posted_bytes_ >= 20 << 20) confirm_posted();
+    return;
+  }
+  confirm_posted();
   send_all(*converted.parcel, converted.rows.size(), [&](size_t position, const std::string& reason) {
-    converted.refusals.emplace(
-        converted.rows[position],
-        printable(reason) + "; mend the record, or set such records aside with --rejects FILE");
+    converted.refusals.emplace(converted.rows[position], with_remedy(reason));
     return may_skip;
   });
   for (const auto& [row, reason] : converted.refusals) batch.reject(row, ErrorClass::constraint, reason);
 }
 
+void Load::confirm_posted() {
+  const std::vector<Posted> posted = std::exchange(posted_, {});
+  posted_bytes_ = 0;
+  if (posted.empty() || writer_->confirm()) return;
+  for (const Posted& some : posted) {
+    send_all(*some.parcel, some.rows.size(), [&](size_t position, const std::string& reason) -> bool {
+      throw Error(ErrorClass::constraint, with_remedy(reason), some.origin.place(some.rows[position]));
+    });
+  }
+}
+
+void Load::close_writer() {
+  confirm_posted();
+  writer_.reset();
+}
+
 void Load::commit() {
   for (const Field& field : parameters_) field.check_seen();
-  writer_.reset();
+  close_writer();
   database_->commit();
   is_open_ = false;
 }
 
 void Load::commit_with(const std::string& mark) {
-  writer_.reset();
+  close_writer();
   if (!std::exchange(is_open_, true)) database_->begin(options_.table);
   mark_row_->swap(mark);
   commit();
 }
 
 void Load::roll_back() {
+  posted_.clear();
   writer_.reset();
   database_->roll_back();
 }

@@ -55,14 +55,24 @@ class Load {
   // Unless `may_skip`, it stops at the first record that cannot go in. Any number of threads at once, between
   // begin() and commit().
   std::unique_ptr<Converted> convert(Batch& batch, bool may_skip) const;
-  // Rejects the records that cannot go in. One thread at a time, in order.
-  static void send(Converted& converted, Batch& batch, bool may_skip);
+  // Rejects the records that cannot go in. Unless `may_skip`, a later call or the commit may throw for one
+  // instead. One thread at a time, in order.
+  void send(Converted& converted, Batch& batch, bool may_skip);
 
   void commit();
   void commit_with(const std::string& mark);
   void roll_back();
 
  private:
+  // Rows whose verdict is still out. They are kept to find the culprit, if there is one.
+  struct Posted {
+    std::unique_ptr<Parcel> parcel;
+    std::vector<uint32_t> rows;
+    Origin origin;
+  };
+
+  void confirm_posted();
+  void close_writer();
   void open_table(const Survey& fields);
   std::vector<Cells> cells_of(Batch& batch) const;
 
@@ -72,7 +82,9 @@ class Load {
   std::vector<std::string> fields_;                // of a table, in the order of the writer's columns
   std::unordered_set<std::string> first_columns_;  // that the table had at the start
   std::vector<size_t> key_positions_;
-  std::unique_ptr<Writer> writer_;     // null while there are no fields
+  std::unique_ptr<Writer> writer_;  // null while there are no fields
+  std::vector<Posted> posted_;
+  size_t posted_bytes_ = 0;
   std::unique_ptr<MarkRow> mark_row_;  // in a job
   bool is_open_ = false;
   bool is_first_ = true;

@@ -120,7 +120,7 @@ class SqlSink final : public Sink {
     const std::unique_ptr<Converted> converted =
         shared_->ready ? std::move(shared_->ready) : shared_->load.convert(batch, may_skip);
     turn.wait();
-    Load::send(*converted, batch, may_skip);
+    shared_->load.send(*converted, batch, may_skip);
   }
 
   void commit() override { shared_->load.commit(); }

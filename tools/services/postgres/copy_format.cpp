@@ -84,9 +84,9 @@ CopyData::CopyData(std::span<const TableColumn> columns, std::span<const Value> 
   write_text(columns.size(), values);
 }
 
-std::string_view CopyData::header() const {
+std::string_view CopyData::header(bool binary) {
   using namespace std::string_view_literals;
-  return is_binary_ ? "PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0"sv : "";
+  return binary ? "PGCOPY\n\xFF\r\n\0\0\0\0\0\0\0\0\0"sv : "";
 }
 
 bool CopyData::write_binary(std::span<const TableColumn> columns, std::span<const Value> values) {

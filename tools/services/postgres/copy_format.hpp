@@ -17,8 +17,10 @@ class CopyData {
   bool is_binary() const { return is_binary_; }
 
   // What goes before and after any run of rows.
-  std::string_view header() const;
-  std::string_view trailer() const { return is_binary_ ? "\xFF\xFF" : ""; }
+  static std::string_view header(bool binary);
+  static std::string_view trailer(bool binary) { return binary ? "\xFF\xFF" : ""; }
+
+  std::string_view rows() const { return bytes_.view(); }
   std::string_view rows(size_t first, size_t count) const {
     return bytes_.view().substr(starts_[first], starts_[first + count] - starts_[first]);
   }

@@ -52,18 +52,31 @@ class CopyWriter final : public Writer {
     return std::make_unique<Rows>(*this, values);
   }
 
+  bool confirm() override { return !end_copy(); }
+
  private:
   class Rows final : public Parcel {
    public:
-    Rows(const CopyWriter& writer, std::span<const Value> values)
+    Rows(CopyWriter& writer, std::span<const Value> values)
         : writer_(writer), data_(writer.columns, values) {}
 
     std::optional<std::string> send(size_t first, size_t count) override {
-      return writer_.write(data_, first, count);
+      writer_.begin_copy(data_.is_binary());
+      writer_.put(data_.rows(first, count));
+      return writer_.end_copy();
+    }
+
+    size_t post() override {
+      // An upsert checks only the last record with each key, so its verdict depends on where the runs end.
+      if (!writer_.afterwards_.empty() || (writer_.is_copying_ && writer_.is_binary_ != data_.is_binary()))
+        return 0;
+      if (!writer_.is_copying_) writer_.begin_copy(data_.is_binary());
+      writer_.put(data_.rows());
+      return data_.rows().size();
     }
 
    private:
-    const CopyWriter& writer_;
+    CopyWriter& writer_;
     CopyData data_;
   };
 
@@ -76,11 +89,16 @@ class CopyWriter final : public Writer {
     }
   }
 
-  std::optional<std::string> write(const CopyData& data, size_t first, size_t count) const {
-    connection_.run(fmt::format("SAVEPOINT parcel; {}{}", copy_, data.is_binary() ? " (FORMAT binary)" : ""));
-    put(data.header());
-    put(data.rows(first, count));
-    put(data.trailer());
+  void begin_copy(bool binary) {
+    connection_.run(fmt::format("SAVEPOINT parcel; {}{}", copy_, binary ? " (FORMAT binary)" : ""));
+    is_copying_ = true;
+    is_binary_ = binary;
+    put(CopyData::header(binary));
+  }
+
+  std::optional<std::string> end_copy() {
+    is_copying_ = false;
+    put(CopyData::trailer(is_binary_));
     connection_.check(PQputCopyEnd(connection_.get(), nullptr));
     Result failure = first_failure(connection_);
     if (!failure && !afterwards_.empty()) {
@@ -93,6 +111,8 @@ class CopyWriter final : public Writer {
   const Connection& connection_;
   std::string copy_;
   std::string afterwards_;
+  bool is_copying_ = false;
+  bool is_binary_ = false;
 };
 
 class StatementWriter final : public Writer {
