@@ -31,4 +31,9 @@ unit_tests = executable(
   # What is tested is optimised; optimising the tests themselves only makes the build longer.
   override_options: ['optimization=0'],
 )
+shared_module(
+  'faults',
+  'faults/preload.cpp',
+  dependencies: dependency('dl', required: wanted, disabler: true),
+)
 test('unit', unit_tests, protocol: 'gtest', timeout: 120)

@@ -16,8 +16,9 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 
@@ -39,9 +40,21 @@ def postgres_programs() -> Path:
     return max(installed, key=lambda path: float(path.parts[-3])).parent
 
 
+@dataclass
+class PostgresServer:
+    url: str
+    crash_and_restart: Callable[[], None]
+
+
 @contextmanager
 def postgres() -> Iterator[str]:
-    """Runs an empty PostgreSQL with default settings, and yields its URL."""
+    with postgres_server() as server:
+        yield server.url
+
+
+@contextmanager
+def postgres_server() -> Iterator[PostgresServer]:
+    """Runs an empty PostgreSQL with default settings."""
     programs = postgres_programs()
     with tempfile.TemporaryDirectory(prefix="sluice-postgres-") as folder:
         log = Path(folder, "log")
@@ -62,7 +75,8 @@ def postgres() -> Iterator[str]:
         port = free_port()
         try:
             run("pg_ctl", "start", "-l", str(log), "-o", f"-h 127.0.0.1 -p {port} -k '{folder}'")
-            yield f"postgresql://sluice@127.0.0.1:{port}/postgres"
+            yield PostgresServer(f"postgresql://sluice@127.0.0.1:{port}/postgres",
+                                 lambda: run("pg_ctl", "restart", "-l", str(log), "-m", "immediate"))
         finally:
             if Path(folder, "data", "postmaster.pid").exists():
                 run("pg_ctl", "stop", "--mode=immediate")

@@ -97,6 +97,13 @@ void Output::commit() {
   temporary_.clear();
 }
 
+void Output::commit_durably() {
+  if (target_.empty()) return;
+  if (fdatasync(file_.get()) != 0) fail_errno("cannot write", name_);
+  commit();
+  sync_folder_of(target_);
+}
+
 void Output::hand_over(const std::string& name) {
   if (target_.empty()) return;
   if (fdatasync(file_.get()) != 0) fail_errno("cannot write", name_);

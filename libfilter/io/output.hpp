@@ -26,7 +26,9 @@ class Output {
   // Closes the file, which has a hidden name until commit(). Nothing more can be written.
   void park();
   void commit();
-  // Instead of those two: syncs and closes the file, and leaves it under `name` for the caller to rename.
+  // For a job, whose repository is about to say that the file is there: it outlasts a power cut.
+  void commit_durably();
+  // Instead of those: syncs and closes the file, and leaves it under `name` for the caller to rename.
   void hand_over(const std::string& name);
 
   int descriptor() const { return file_.get(); }

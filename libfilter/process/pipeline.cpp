@@ -66,10 +66,7 @@ void Pipeline::start(Ends ends, std::function<void()> on_failure) {
     try {
       launch(std::move(ends));
       supervise();
-      if (!fault_ && redirection_) {
-        if (hub_.is_job()) fdatasync(redirection_->descriptor());
-        redirection_->commit();
-      }
+      if (!fault_ && redirection_) hub_.is_job() ? redirection_->commit_durably() : redirection_->commit();
     } catch (const std::exception&) {
       fail_at(0, current_error());
     }

@@ -13,7 +13,7 @@ from .scenarios import Scenario
 from .trial import COMPLETED, FAILED, PATIENCE, REFUSED, Fault, Outcome, Trial
 
 # A sweep starts afresh for each point, so its job has few commits. Neither divides the input.
-FEW_COMMITS, MANY_COMMITS = 7000, 900
+FEW_COMMITS, MANY_COMMITS = 1800, 300
 RETRY = "retry = { limit = 8, delay = '20ms' }"
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # Enough for several batches, and few enough for a run to take some tens of milliseconds.
-RECORDS = 20_000
+RECORDS = 5000
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ FILTERS = {"ffilter", "fhead", "fmap", "fsort", "ftee"}
 SOURCE = "csvsrc ../in.csv"
 TOTAL = "fmap 'total = price * qty'"
 SKIP = "skip = { limit = 1000, rejects = 'rejects.jsonl' }"
-CHECKED_TABLE = "CREATE TABLE t (id bigint PRIMARY KEY, qty bigint CHECK (id % 997 <> 0))"
+CHECKED_TABLE = "CREATE TABLE t (id bigint PRIMARY KEY, qty bigint CHECK (id % 397 <> 0))"
 
 SCENARIOS = [
     Scenario("file", f"{SOURCE} | {TOTAL} | fsink --header start --footer '{{count}} rows' out.csv",
@@ -51,10 +51,10 @@ SCENARIOS = [
     Scenario("tee", f"{SOURCE} | ftee 'fsink all.csv' 'ffilter qty==3 | fsink some.xml'"
              f" 'fsort city id | fsink sorted.csv' | {TOTAL} | sqlitesink out.db t", ("fsink",)),
     Scenario("stateful", f"{SOURCE} | fmap 'row = row_number()' 'before = lag(city)'"
-             " | ffilter 'qty > 1' | fhead -n 15000 | fsink out.csv", ()),
+             " | ffilter 'qty > 1' | fhead -n 3700 | fsink out.csv", ()),
     Scenario("skips", f"csvsrc ../bad.csv | {TOTAL} | sqlitesink out.db t", ("frun",), SKIP,
              prepare=f"sqlite3 out.db '{CHECKED_TABLE}'"),
-    Scenario("tee-skips", f"csvsrc ../bad.csv | ftee 'fmap t=qty*2 | fsink a.csv' | fsink b.csv",
+    Scenario("tee-skips", "csvsrc ../bad.csv | ftee 'fmap t=qty*2 | fsink a.csv' | fsink b.csv",
              (), SKIP),
     Scenario("hosted", f"{SOURCE} | fmap 'row = row_number()' | sqlitesink out.db t", (),
              "case = 'I'"),
@@ -74,7 +74,7 @@ def write_input(folder: Path, chance: random.Random) -> None:
     cities = ["Oslo", "Köln", "São Paulo", "Lyon"]
     notes = ["leave it with the neighbour on the second floor", 'two\nlines, and "quotes"', ""]
     rows = [(number, chance.choice(cities), f"{chance.randrange(1, 99999) / 100:.2f}",
-             chance.randrange(1, 9), chance.choice(notes) * 2) for number in range(1, RECORDS + 1)]
+             chance.randrange(1, 9), chance.choice(notes) * 10) for number in range(1, RECORDS + 1)]
     good = [f'{number},{city},{price},{qty},"{note.replace(chr(34), chr(34) * 2)}"\n'
             for number, city, price, qty, note in rows]
     bad = list(good)

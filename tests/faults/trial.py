@@ -11,8 +11,9 @@ from pathlib import Path
 from .processes import clear_away
 from .scenarios import Scenario
 
-COMPLETED, FAILED, STOPPED, REFUSED = 0, 1, 3, 4
+COMPLETED, FAILED, REFUSED = 0, 1, 4
 PATIENCE = 60
+OURS = (".sluice/", "job.toml")  # In the job's folder, and no part of its result.
 
 Outcome = dict[str, str]  # A digest of each file and table, by name.
 
@@ -112,14 +113,22 @@ class Trial:
             raise Fault("; ".join(wrong))
 
     def has_completed(self) -> bool:
-        listing = self.command("sh", "-c", "fjob list | fcut status | fsink --no-header -t csv")
-        return listing.split()[-1:] == [b"COMPLETED"]
+        return "was completed" in self.log.read_text().splitlines()[-1]
 
     def files(self) -> Outcome:
         """Does not open databases, which would roll them back in the product's place."""
-        return {name: f"mode {path.stat().st_mode:o}, {digest(path.read_bytes())}"
+        return {name: f"mode {path.stat().st_mode:o}, {digest(self.content(path))}"
                 for path in self.folder.rglob("*") if path.is_file()
-                if not (name := str(path.relative_to(self.folder))).startswith((".sluice/", "job."))}
+                if not (name := str(path.relative_to(self.folder))).startswith(OURS)}
+
+    def content(self, path: Path) -> bytes:
+        # Where an archive's members end depends on how the input came.
+        if unpacker := {".gz": "gzip", ".zst": "zstd"}.get(path.suffix):
+            return self.command(unpacker, "-dc", str(path))
+        # The branches of a tee add their rejects side by side.
+        if path.name == "rejects.jsonl" and "ftee" in self.scenario.pipeline:
+            return b"".join(sorted(path.read_bytes().splitlines(keepends=True)))
+        return path.read_bytes()
 
     def outcome(self) -> Outcome:
         found = self.files()

@@ -48,7 +48,7 @@ void SkipLedger::cut_back(std::map<std::string, uint64_t> committed) const {
     }
     if (!old.eof()) fail_errno("cannot read", policy_.rejects);
   }
-  kept.commit();
+  kept.commit_durably();
 }
 
 void SkipLedger::take(const std::string& branch, std::span<const Reject> rejects) {

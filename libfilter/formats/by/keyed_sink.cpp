@@ -9,12 +9,14 @@
 #include "libfilter/formats/by/journal.hpp"
 #include "libfilter/formats/by/path_template.hpp"
 #include "libfilter/formats/by/strands.hpp"
+#include "libfilter/formats/seen_fields.hpp"
 #include "libfilter/ops/key_table.hpp"
 
 namespace filter {
 namespace {
 
 constexpr size_t most_files = 100'000;
+constexpr std::string_view days_state = "days among keys";
 
 // What the three stages share. Files and strands go by the numbers of their keys.
 struct Files {
@@ -142,7 +144,16 @@ class KeySorter final : public Filter {
     if (files_->journal && !additions.empty()) note_additions(*files_->journal, additions);
   }
 
-  bool save(State& /*state*/, Turn& /*turn*/) override { return true; }
+  bool save(State& state, Turn& /*turn*/) override {
+    save_seen(keys_.fields(), state);
+    state.put(days_state, std::to_string(keys_.days().state()));
+    return true;
+  }
+
+  void restore(const State& state) override {
+    restore_seen(keys_.fields(), state);
+    if (const auto days = state.find(days_state)) keys_.days().restore(std::stoull(std::string(*days)));
+  }
 
   std::unique_ptr<Source> finish() override {
     keys_.check_seen();

@@ -37,6 +37,8 @@ class Load {
   Load(std::unique_ptr<Database> database, LoadOptions options);
 
   const LoadOptions& options() const { return options_; }
+  // The fields that the user has named.
+  std::span<const Field> named_fields() const { return parameters_.empty() ? options_.keys : parameters_; }
 
   // As Sink::recover(). From then on, every commit needs a mark.
   Recovery recover(const std::string& key);

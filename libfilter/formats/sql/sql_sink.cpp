@@ -4,6 +4,7 @@
 #include <future>
 
 #include "libfilter/formats/rec/spool.hpp"
+#include "libfilter/formats/seen_fields.hpp"
 #include "libfilter/stream/wire.hpp"
 
 namespace filter {
@@ -54,6 +55,7 @@ class TransactionSpooler final : public Filter {
   bool save(State& state, Turn& turn) override {
     if (load_.options().mode == LoadOptions::Mode::replace) return false;
     emit_held(turn);
+    save_seen(load_.named_fields(), state);
     // A field that earlier records had is null where it is missing, rather than its column's default.
     WireWriter wire;
     for (const std::string& name : fields_.names) wire.put_text(name);
@@ -62,6 +64,7 @@ class TransactionSpooler final : public Filter {
   }
 
   void restore(const State& state) override {
+    restore_seen(load_.named_fields(), state);
     Survey earlier;
     for (WireReader wire(state.find(fields_state).value_or("")); !wire.rest().empty();) {
       earlier.names.emplace_back(wire.get_text());

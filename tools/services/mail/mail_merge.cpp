@@ -1,5 +1,6 @@
 #include "libfilter/driver/emit_all.hpp"
 #include "libfilter/formats/rec/spool.hpp"
+#include "libfilter/formats/seen_fields.hpp"
 #include "tools/services/mail/sinks.hpp"
 
 namespace filter::mail {
@@ -21,10 +22,13 @@ class HoldBack final : public Filter {
     return spool_.replay([](Batch& /*as it came*/) {});
   }
 
-  bool save(State& /*state*/, Turn& turn) override {
+  bool save(State& state, Turn& turn) override {
     if (const std::unique_ptr<Source> held = finish()) emit_all(*held, turn);
+    save_seen(needed_, state);
     return true;
   }
+
+  void restore(const State& state) override { restore_seen(needed_, state); }
 
  private:
   std::vector<Field> needed_;
