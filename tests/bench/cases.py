@@ -161,6 +161,41 @@ def sqlite() -> Case:
         export="sqlite3 -csv -header out.db 'SELECT * FROM orders ORDER BY rowid'")
 
 
+def job_file(name: str, work: str, settings: str = "") -> str:
+    """A command that writes a job of one step."""
+    return f"cat > {name}.toml <<'END'\n[[step]]\nname = 'a'\n{work}\n{settings}\nEND\n"
+
+
+def sqlite_job(name: str, settings: str = "") -> Case:
+    bare = sqlite()
+    return replace(
+        bare, name=name, ours="frun -q load.toml", peers=[Contender("bare pipeline", bare.ours)],
+        prepare=job_file("load", f"run = '{bare.ours}'", settings)
+        + f"rm -rf .sluice; {bare.prepare}")
+
+
+def restart() -> Case:
+    """A job that has failed after nine tenths of its records goes on, or another does it all."""
+    bare = sqlite()
+    step = """run = "csvsrc orders.csv | fvalidate 'id != $bad' | sqlitesink {} orders" """
+    settings = "chunk = 20000\n[params]\nbad = { type = 'int', default = 0, identifying = false }"
+    return replace(
+        bare, name="job-restart", ours="frun -q broken.toml",
+        peers=[Contender("full run", "frun -q whole.toml",
+                         export=bare.export.replace("out.db", "whole.db"))],
+        prepare=job_file("broken", step.format("out.db"), settings)
+        + job_file("whole", step.format("whole.db"), settings)
+        + f"rm -rf .sluice whole.db; {bare.prepare}; cp out.db whole.db; "
+        "! frun -q broken.toml bad=$(($(wc -l < orders.csv) * 9 / 10))")
+
+
+def trivial_job() -> Case:
+    """Making the repository is part of the time."""
+    return Case("job-trivial", "frun -q true.toml", [], rounds_factor=20,
+                prepare=job_file("true", "sh = 'true'") + "rm -rf .sluice",
+                export="fjob list | fcut status | fsink -t csv")
+
+
 def postgres() -> Case:
     psql = 'psql -Xq "$DATABASE" -v ON_ERROR_STOP=1'
     return Case(
@@ -232,6 +267,10 @@ CASES = [
     gzipped_json_group(),
     sqlite(),
     postgres(),
+    sqlite_job("job-sqlite"),
+    sqlite_job("job-chunks", "chunk = 100000"),
+    restart(),
+    trivial_job(),
     gzip(),
     semicolons(),
     every_cell_quoted(),

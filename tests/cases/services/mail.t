@@ -158,3 +158,27 @@ $ mailsink --smtp $TEST_SMTP --from s@a.test --to t@a.test --subject '{s' --body
 $ mailsink --smtp $TEST_SMTP --from s@a.test --to t@a.test --subject '{s}' --attach a.csv
 ! no record to give {s}
 ? 2
+
+=== a job goes on after the last chunk that it has sent
+--- j.toml
+[[step]]
+name = "send"
+run = "csvsrc in.csv | fvalidate 'n > 0' | mailsink --smtp $TEST_SMTP --from a@a.test --to resumed@a.test --subject {n} --body x"
+chunk = 2
+$ printf 'n\n1\n2\n3\n0\n' > in.csv; frun -q j.toml
+! 2 mails were sent
+? 1
+$ sed -i s/0/4/ in.csv; frun -q j.toml; inbox resumed@a.test | grep Subject | sort
+Subject: 1
+Subject: 2
+Subject: 3
+Subject: 4
+
+=== a job sends one mail with an attachment
+--- j.toml
+[[step]]
+name = "send"
+run = "csvsrc in.csv | mailsink --smtp $TEST_SMTP --from a@a.test --to job@a.test --subject s --attach sent.csv"
+chunk = 2
+$ { echo n; seq 5; } > in.csv; timeout 10 frun -q j.toml; inbox job@a.test | grep -c Subject; tr -d '\r' < sent.csv | cmp - in.csv
+1

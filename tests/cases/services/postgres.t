@@ -174,3 +174,27 @@ $ pgsink t "${TEST_POSTGRES/@/:hush@}"; pgsink t u "${TEST_POSTGRES/@/:hush@}" 2
 pgsink: give the database, then either a table or --sql; --help shows how
 ! give the database, then
 ? 2
+
+=== a refusal is traced to its record, however many batches share its COPY
+$ psql -Xq $TEST_POSTGRES -c 'create table known (n int primary key); insert into known values (1); create table traced (n int references known, t text)'
+$ { echo n,t; seq 30000 | sed "s/^15000$/2,x/; t; s/.*/1,$(printf %0100d 0)/"; } > in.csv; csvsrc in.csv | pgsink $TEST_POSTGRES traced
+! in.csv:15001
+! foreign key
+? 1
+$ psql -XAt $TEST_POSTGRES -c 'select count(*) from traced'
+0
+
+=== a job goes on after a key that is a time, and sees a null among the keys
+--- j.toml
+[[step]]
+name = "copy"
+run = "pgsrc --key at $TEST_POSTGRES timed | pgsink $TEST_POSTGRES timed_copy"
+chunk = 1000
+$ psql -Xq $TEST_POSTGRES -c "create table timed as select timestamptz '2024-01-01' + n * interval '1 microsecond' as at, repeat('x', 500) as t from generate_series(1, 5000) n; insert into timed values (null, 'y')"
+$ frun -q j.toml 2> /dev/null; frun -q j.toml
+! timed:5001: at is null
+? 1
+$ psql -XAtq $TEST_POSTGRES -c 'select count(*) > 0 from timed_copy' -c 'delete from timed where at is null'
+t
+$ frun -q j.toml; psql -XAt $TEST_POSTGRES -c 'select count(*), count(distinct at) from timed_copy'
+5000|5000
