@@ -75,8 +75,9 @@ def postgres_server() -> Iterator[PostgresServer]:
         port = free_port()
         try:
             run("pg_ctl", "start", "-l", str(log), "-o", f"-h 127.0.0.1 -p {port} -k '{folder}'")
-            yield PostgresServer(f"postgresql://sluice@127.0.0.1:{port}/postgres",
-                                 lambda: run("pg_ctl", "restart", "-l", str(log), "-m", "immediate"))
+            yield PostgresServer(
+                f"postgresql://sluice@127.0.0.1:{port}/postgres",
+                lambda: run("pg_ctl", "restart", "-l", str(log), "-m", "immediate"))
         finally:
             if Path(folder, "data", "postmaster.pid").exists():
                 run("pg_ctl", "stop", "--mode=immediate")

@@ -136,7 +136,6 @@ class Trial:
         found |= {path.name: digest_of_database(path) for path in self.folder.glob("*.db")}
         for table in self.scenario.postgres_tables:
             found[f"table {table}"] = digest(self.psql(f"SELECT * FROM {table} ORDER BY id"))
-        if self.scenario.postgres_tables and self.psql("SELECT to_regclass('sluice_marks')").strip():
-            if marks := self.psql("SELECT sink FROM sluice_marks"):
-                found["sluice_marks"] = marks.decode()
+        if self.scenario.postgres_tables and (marks := self.psql("SELECT sink FROM sluice_marks")):
+            found["sluice_marks"] = marks.decode()
         return found
