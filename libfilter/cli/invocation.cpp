@@ -104,6 +104,9 @@ RunOptions Invocation::choose_options() {
     };
   }
   if (in_job_) options.control = control_->descriptor();
+  // In the pipeline of a chunk there are no marks, and a bad record goes straight to whoever counts them.
+  if (control_ && !in_job_ && !control_->terms().skippable.empty())
+    options.take_skipped = [this](const Reject& reject) { control_->skipped({}, {&reject, 1}); };
   return options;
 }
 
@@ -153,7 +156,7 @@ void Invocation::add_tool(size_t position) {
         "--rejects, give it skip = {{ limit = N, rejects = \"FILE\" }}");
   }
   Stages own = make_stages(*at_work_, arguments);
-  const bool skips = in_job_ && !control_->terms().skippable.empty();
+  const bool skips = control_ && !control_->terms().skippable.empty();
   const auto budget = skips ? std::make_shared<Skips>(control_->terms().skippable) : nullptr;
   own.for_each([&](Stage& stage) {
     stage.seat = position + 1;

@@ -122,7 +122,9 @@ void Pipeline::launch(Ends ends) {
                      .words = member.process.words,
                      .streams = {inputs[i].get(), member.output.get()},
                      .settings = is_last ? settings_ : std::vector<std::string>(),
-                     .control = controls[i].descriptor()};
+                     .control = controls[i].descriptor(),
+                     .errors = ends.errors.get()};
+    launch.settings.insert(launch.settings.end(), ends.settings.begin(), ends.settings.end());
     if (program.is_tool) launch.settings.push_back(fmt::format("{}={}", control_variable, control_version));
     if (is_last && ends.output_is_final && program.is_tool)
       launch.settings.push_back(fmt::format("{}=1", final_output_variable));

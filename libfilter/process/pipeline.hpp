@@ -34,7 +34,9 @@ class Pipeline {
   struct Ends {
     Descriptor input;
     Descriptor output;
-    bool output_is_final = false;  // a tool writes text there, even if it is a pipe
+    bool output_is_final = false;       // a tool writes text there, even if it is a pipe
+    Descriptor errors;                  // the standard error of every process, if it is not to be ours
+    std::vector<std::string> settings;  // NAME=VALUE, for every process
   };
 
   // One process, which may host several stages.
