@@ -17,7 +17,9 @@ tool_table = {
   'filters/ftail': [],
   'filters/fgroup': [],
   'filters/fjoin': [],
+  'filters/fpar': [],
   'filters/fpivot': [],
+  'filters/fremote': [services['remote']],
   'filters/fsort': [],
   'filters/fstats': [],
   'filters/funiq': [],
@@ -47,6 +49,7 @@ subdir('jobs')
 tool_table += {
   'jobs/fjob': [jobs],
   'jobs/frun': [jobs],
+  'jobs/fworker': [services['remote']],
 }
 
 tools = []

@@ -20,6 +20,23 @@ service_table = {
       'postgres/writers.cpp',
     ),
   ],
+  'remote': [
+    [dependency('libcurl'), dependency('librabbitmq', include_type: 'system'), dependency('openssl')],
+    files(
+      'queue/amqp.cpp',
+      'queue/amqp_address.cpp',
+      'queue/amqp_connection.cpp',
+      'queue/aws_settings.cpp',
+      'queue/broker.cpp',
+      'queue/sqs.cpp',
+      'queue/sqs_client.cpp',
+      'remote/exchange.cpp',
+      'remote/manager.cpp',
+      'remote/messages.cpp',
+      'remote/termination.cpp',
+      'remote/worker.cpp',
+    ),
+  ],
 }
 
 services = {}

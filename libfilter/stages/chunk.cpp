@@ -1,0 +1,65 @@
+#include "libfilter/stages/chunk.hpp"
+
+#include "libfilter/io/memory_file.hpp"
+#include "libfilter/stream/frame_reader.hpp"
+
+namespace filter {
+
+size_t Chunk::records() const {
+  size_t count = 0;
+  for (const Batch& batch : batches) count += batch.rows.size();
+  return count;
+}
+
+Place Chunk::place() const {
+  for (const Batch& batch : batches) {
+    if (!batch.rows.empty()) return batch.origin.place(batch.rows[0]);
+  }
+  return {};
+}
+
+std::pair<Chunk, Chunk> Chunk::halves() const {
+  std::pair<Chunk, Chunk> halves;
+  size_t wanted = records() / 2;
+  for (const Batch& batch : batches) {
+    const auto middle = batch.rows.begin() + static_cast<ptrdiff_t>(std::min(wanted, batch.rows.size()));
+    wanted -= static_cast<size_t>(middle - batch.rows.begin());
+    if (middle != batch.rows.begin())
+      halves.first.batches.emplace_back(batch).rows.assign(batch.rows.begin(), middle);
+    if (middle != batch.rows.end())
+      halves.second.batches.emplace_back(batch).rows.assign(middle, batch.rows.end());
+  }
+  return halves;
+}
+
+std::string Chunk::encode() const {
+  std::string stream(stream_first_line);
+  for (const Batch& batch : batches) {
+    const OutgoingFrame frame = make_batch_frame(batch);
+    stream += frame.head;
+    stream += frame.data;
+  }
+  stream += make_frame(FrameType::end).head;
+  return stream;
+}
+
+Chunk Chunk::decode(std::string_view streams) {
+  Chunk chunk;
+  if (streams.empty()) return chunk;
+  // The reader would unpack an archive, whatever its size.
+  if (!streams.starts_with(stream_name)) fail_damaged();
+  const Alarm never;
+  Input input(make_memory_file(streams), "a chunk", never);
+  FrameReader frames(input);
+  size_t rows = 0;
+  while (std::optional<IncomingFrame> frame = frames.next()) {
+    if (frame->header.type == FrameType::baggage) continue;
+    if (frame->header.type != FrameType::batch) fail_damaged();
+    // Records without fields take up memory here, but none in the stream.
+    rows += chunk.batches.emplace_back(decode_frame(std::move(*frame))).rows.size();
+    if (rows > most_chunk_bytes / sizeof(uint32_t)) fail_damaged();
+  }
+  return chunk;
+}
+
+}  // namespace filter
