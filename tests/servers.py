@@ -1,4 +1,4 @@
-"""Throwaway servers for the tests and the benchmark: on loopback, with state in a temp folder.
+"""Throwaway database and mail servers: on loopback, with state in a temp folder.
 
 As a program, it starts them all and runs its arguments as a command, with these variables set:
 
@@ -11,25 +11,14 @@ As a program, it starts them all and runs its arguments as a command, with these
 """
 import os
 import shutil
-import signal
-import socket
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-
-class ServerError(Exception):
-    """A server is not installed, or failed to start or stop."""
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+from serving import ServerError, free_port, make_certificate, run_as_program
 
 
 def postgres_programs() -> Path:
@@ -83,19 +72,6 @@ def postgres_server() -> Iterator[PostgresServer]:
                 run("pg_ctl", "stop", "--mode=immediate")
 
 
-def make_certificate(folder: Path) -> tuple[Path, Path]:
-    """Returns a file with a new certificate for 127.0.0.1, and one that has its key too."""
-    certificate, identity = folder / "certificate.pem", folder / "identity.pem"
-    result = subprocess.run(
-        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
-         "-nodes", "-days", "2", "-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1",
-         "-keyout", str(identity), "-out", str(certificate)], capture_output=True, text=True)
-    if result.returncode != 0:
-        raise ServerError(f"openssl failed:\n{result.stderr}")
-    identity.write_bytes(identity.read_bytes() + certificate.read_bytes())
-    return certificate, identity
-
-
 @contextmanager
 def smtp(folder: Path, security: str, identity: Path) -> Iterator[str]:
     """Runs smtp_server.py, and yields its URL."""
@@ -130,10 +106,4 @@ def run_with_servers(command: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        sys.exit(run_with_servers(sys.argv[1:]))
-    except (ServerError, OSError) as error:
-        sys.exit(f"FAILED: {error}")
+    run_as_program(run_with_servers, __doc__)

@@ -9,7 +9,7 @@ usage: tools/bootstrap.sh [GROUP...] [--target NAME] [--no-build] [-DOPTION=VALU
 Installs what the build needs and each GROUP, then builds into ./build, or $SLUICE_BUILD.
 
   tests      the test libraries, and the programs that the transcripts call
-  services   the servers that the database and mail tests start
+  services   the servers that the tests start; none is left running, or set to start at boot
   lint       the formatter and the linters
   package    what tools/package.sh needs
   bench      the benchmark's peers that Debian has
@@ -35,13 +35,16 @@ packages_of() {
             "libboost$boost-dev" "libboost-program-options$boost-dev" libsimdjson-dev libzstd-dev \
             libhwy-dev libisal-dev libdeflate-dev libfast-float-dev libfmt-dev libre2-dev \
             libutf8proc-dev libxxhash-dev libhowardhinnant-date-dev nettle-dev libexpat1-dev \
-            libsqlite3-dev libpq-dev libtomlplusplus-dev libcurl4-openssl-dev
+            libsqlite3-dev libpq-dev libtomlplusplus-dev libcurl4-openssl-dev librabbitmq-dev libssl-dev
         ;;
     tests) echo libgtest-dev libgmock-dev librapidcheck-dev python3 zstd jq sqlite3 time bash-completion zsh fish ;;
-    services) echo postgresql python3-aiosmtpd openssl ;;
+    services)
+        echo postgresql python3-aiosmtpd openssl rabbitmq-server amqp-tools curl \
+            slurmctld slurmd slurm-client iproute2
+        ;;
     lint) echo git clang-format-19 clang-tidy-19 shellcheck mypy flake8 ;;
     package) echo dpkg-dev ;;
-    bench) echo python3 pigz isal sqlite3 postgresql time ;;
+    bench) echo python3 pigz isal sqlite3 postgresql rabbitmq-server openssl time ;;
     esac
 }
 
@@ -70,8 +73,7 @@ install_missing() {
     echo "bootstrap: installing ${missing[*]}" >&2
     # One unreachable source fails the update, though the install may not need it.
     "${as_root[@]}" apt-get update -qq || echo "bootstrap: apt-get update failed; going on" >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
+    "${as_root[@]}" "$checkout/tools/install-packages.sh" "${missing[@]}"
 }
 
 # Meson finds ccache by itself.

@@ -7,7 +7,9 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from servers import ServerError, postgres
+from brokers import rabbitmq
+from servers import postgres
+from serving import ServerError, cache_folder, daemon, make_certificate
 
 from .cases import CASES
 from .chart import HEADLINE, draw_chart
@@ -79,13 +81,19 @@ def run_case(case: Case, data: Path, cache: Path, options: argparse.Namespace) -
             os.link(file, Path(folder, file.name))
         if case.needs_postgres:
             os.environ["DATABASE"] = stack.enter_context(postgres())
+        if case.worker and not options.only_peers:
+            broker = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="sluice-broker-")))
+            url = stack.enter_context(rabbitmq(broker, make_certificate(broker)[1]))["TEST_AMQP"]
+            os.environ["QUEUE"] = f"{url}/bench"
+            stack.enter_context(daemon(["fworker", "--create", os.environ["QUEUE"], case.worker],
+                                       broker / "fworker.log", {}))
         result = Runner(case, Path(folder)).measure(
             options.rounds, with_ours=not options.only_peers, with_peers=not options.only_ours)
     return result
 
 
 def run(options: argparse.Namespace) -> None:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").resolve() / "sluice"
+    cache = cache_folder()
     cases = choose_cases(options.filters)
     if options.chart and not any(case.name in HEADLINE for case in cases):
         raise BenchError(f"--chart needs one of these cases: {' '.join(HEADLINE)}")
@@ -94,7 +102,7 @@ def run(options: argparse.Namespace) -> None:
     setting = (f"Seconds, median of {options.rounds}; {options.size} MB, seed {options.seed}; "
                f"{len(os.sched_getaffinity(0))} cores")
     if not options.only_ours:
-        os.environ.update(ensure_peers(cache))
+        os.environ.update(ensure_peers())
         setting += f"; {versions(cache)}"
     data = ensure_data(cache, options.size, options.seed)
     print(f"data: {data}", file=sys.stderr)

@@ -1,5 +1,7 @@
 """The work that is timed, as Sluice and each peer would do it."""
+import sys
 from dataclasses import replace
+from shlex import quote
 
 from .model import Case, Contender
 from .peers import duckdb, miller, polars, qsv, qsv_sql
@@ -253,6 +255,33 @@ def every_cell_quoted() -> Case:
                  f" then cut -o -f id,city,total {file}"))
 
 
+PSEUDONYMS = """\
+import hashlib, sys
+print(next(sys.stdin).strip() + ",pseudonym")
+for line in sys.stdin:
+    print(line.strip() + "," + hashlib.pbkdf2_hmac("sha256", line.encode(), b"salt", 100).hex())
+"""
+
+
+def parallel_script() -> Case:
+    before = "csvsrc orders.csv | fhead -n 200000 | fcut id customer"
+    script = f"fsink | {quote(sys.executable)} pseudonyms.py | csvsrc"
+    return Case(
+        "fpar",
+        f"{before} | fpar {quote(script)} | fsink out.csv",
+        [Contender("without fpar", f"{before} | {script} | fsink out.csv")],
+        prepare=f"printf %s {quote(PSEUDONYMS)} > pseudonyms.py")
+
+
+def remote() -> Case:
+    work = "fmap 'total = price * qty'"
+    return Case(
+        "fremote",
+        'csvsrc orders.csv | fremote --create "$QUEUE" | fsink out.csv',
+        [Contender("without fremote", f"csvsrc orders.csv | {work} | fsink out.csv")],
+        worker=work)
+
+
 CASES = [
     map_two_fields("map", "orders.csv"),
     filter_and_cut(),
@@ -274,4 +303,6 @@ CASES = [
     gzip(),
     semicolons(),
     every_cell_quoted(),
+    parallel_script(),
+    remote(),
 ]

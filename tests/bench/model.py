@@ -2,6 +2,7 @@
 
 Every command is run by sh in a scratch folder that holds links to the input files.
 """
+import shlex
 from dataclasses import dataclass
 
 
@@ -35,6 +36,8 @@ class Case:
     rounds_factor: int = 1
     shows_size: bool = False
     needs_postgres: bool = False  # Commands find its URL in $DATABASE.
+    worker: str = ""  # A pipeline that is served on RabbitMQ, at $QUEUE. The rate is shown.
 
     def tools(self) -> list[str]:
-        return [stage.split()[0] for stage in self.ours.split(" | ")]
+        words = shlex.split(self.ours)
+        return [word for before, word in zip(["|", *words], words) if before == "|"]

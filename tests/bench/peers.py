@@ -1,11 +1,10 @@
 """Installs the peers, and turns a query in each one's language into contenders."""
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 from shlex import quote
 
-from .model import BenchError, Contender
+from serving import from_conda_forge
+
+from .model import Contender
 
 PACKAGES = ["duckdb-cli", "polars", "miller", "qsv"]
 
@@ -18,18 +17,10 @@ print(time.perf_counter() - start)
 """
 
 
-def ensure_peers(cache: Path) -> dict[str, str]:
+def ensure_peers() -> dict[str, str]:
     """Installs the peers if need be, and returns the environment that their commands need."""
-    prefix = cache / "peers"
-    if not all(any(prefix.glob(f"conda-meta/{package}-[0-9]*.json")) for package in PACKAGES):
-        if not shutil.which("micromamba"):
-            raise BenchError("the peers are installed with micromamba, which is not on PATH; "
-                             "install it, or pass --only-ours")
-        command = ["micromamba", "create", "-y", "-p", str(prefix), "-c", "conda-forge", *PACKAGES]
-        if subprocess.run(command, stdout=sys.stderr).returncode != 0:
-            raise BenchError("micromamba could not install the peers")
     # Not on PATH, where the peers' own Python and zstd would hide the system's.
-    return {"PEERS": str(prefix / "bin"), "QSV_NO_UPDATE": "1"}
+    return {"PEERS": str(from_conda_forge("peers", PACKAGES)), "QSV_NO_UPDATE": "1"}
 
 
 def versions(cache: Path) -> str:

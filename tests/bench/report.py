@@ -25,6 +25,8 @@ def notes(result: Result) -> list[str]:
     if result.floor and ours:
         share = ours.median() / result.floor.median()
         found.append(f"{share:.2f} times the time of {result.floor.contender.name}")
+    if result.case.worker and ours:
+        found.append(f"{round(ours.output_lines / ours.median(), -4):,.0f} records a second")
     if result.case.shows_size:
         found += [f"{timing.contender.name} {timing.output_bytes:,} bytes"
                   for timing in (ours, *result.peers) if timing]

@@ -19,6 +19,7 @@ class Timing:
     seconds: list[float] = field(default_factory=list)
     whole_seconds: list[float] = field(default_factory=list)  # With the start-up.
     output_bytes: int = 0
+    output_lines: int = 0  # Counted only where a rate is shown.
 
     def median(self) -> float:
         return median(self.seconds)
@@ -101,6 +102,8 @@ class Runner:
         timing.whole_seconds.append(whole)
         if self.output.exists():
             timing.output_bytes = self.output.stat().st_size
+            if self.case.worker:
+                timing.output_lines = self.output.read_bytes().count(b"\n")
 
     def peak_kib(self) -> int:
         """The largest resident size among the processes of our pipeline.
