@@ -85,7 +85,8 @@ def aws_variables(folder: Path, url: str) -> dict[str, str]:
 
 
 @contextmanager
-def moto(folder: Path, identity: Path | None = None, free_calls: int | None = None) -> Iterator[str]:
+def moto(folder: Path, identity: Path | None = None,
+         free_calls: int | None = None) -> Iterator[str]:
     """Yields its URL. After `free_calls`, it checks each signature and permission."""
     server = shutil.which("moto_server") or from_conda_forge("moto", ["moto"]) / "moto_server"
     port = free_port()

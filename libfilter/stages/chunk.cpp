@@ -51,13 +51,15 @@ Chunk Chunk::decode(std::string_view streams) {
   const Alarm never;
   Input input(make_memory_file(streams), "a chunk", never);
   FrameReader frames(input);
-  size_t rows = 0;
+  size_t overhead = 0;
   while (std::optional<IncomingFrame> frame = frames.next()) {
     if (frame->header.type == FrameType::baggage) continue;
     if (frame->header.type != FrameType::batch) fail_damaged();
-    // Records without fields take up memory here, but none in the stream.
-    rows += chunk.batches.emplace_back(decode_frame(std::move(*frame))).rows.size();
-    if (rows > most_chunk_bytes / sizeof(uint32_t)) fail_damaged();
+    // Tiny batches, and records without fields, take up far more memory here than in the stream.
+    const Batch& batch = chunk.batches.emplace_back(decode_frame(std::move(*frame)));
+    overhead += least_batch_bytes + batch.rows.size() * sizeof(uint32_t);
+    if (overhead > 2 * most_chunk_bytes)
+      fail(ErrorClass::system, "a chunk, or its result, has too many records; give a smaller --chunk");
   }
   return chunk;
 }

@@ -14,6 +14,8 @@ namespace filter {
 
 // Of the record stream of a chunk, and of what a pipeline makes of it.
 inline constexpr size_t most_chunk_bytes = size_t{256} << 20;
+// The memory that even the smallest batch takes.
+inline constexpr size_t least_batch_bytes = 4096;
 
 struct Chunk {
   std::vector<Batch> batches;

@@ -86,8 +86,11 @@ void ChunkWindow::work() {
     Result result;
     try {
       result = run(std::move(slot.chunk));
-    } catch (...) {
-      result.failure = std::current_exception();
+    } catch (const Cancelled&) {
+      // The driver would take that for the end of what is wanted, and commit.
+      result.failure.emplace(ErrorClass::transient, "the run was stopped");
+    } catch (const std::exception&) {
+      result.failure = current_error();
     }
     lock.lock();
     // Nothing behind a failure is wanted.
@@ -104,7 +107,7 @@ ChunkWindow::Result ChunkWindow::run(Chunk chunk) const {
   Result result = {.messages = std::move(outcome.messages)};
   if (outcome.failure) {
     places.mend(*outcome.failure);
-    result.failure = std::make_exception_ptr(*outcome.failure);
+    result.failure = std::move(outcome.failure);
     return result;
   }
   // An input without records is run for the names of the fields alone.

@@ -2,7 +2,6 @@
 
 #include <condition_variable>
 #include <deque>
-#include <exception>
 #include <memory>
 #include <mutex>
 #include <thread>
@@ -19,7 +18,7 @@ class ChunkWindow {
   // What leaves, in the order of its members.
   struct Result {
     std::string messages;
-    std::exception_ptr failure;
+    std::optional<Error> failure;
     Baggage baggage;              // as it was pushed
     std::vector<Reject> skipped;  // by the pipeline
     std::vector<Batch> batches;

@@ -104,7 +104,7 @@ class Chunked final : public Filter {
       open_.batches.push_back(std::move(part.batch));
       rows = rows.subspan(count);
       records_ += count;
-      bytes_ += part.size;
+      bytes_ += std::max(part.size, least_batch_bytes);
       if (records_ == most_records_ || bytes_ >= most_bytes_) end_chunk(turn);
     }
   }
@@ -149,7 +149,7 @@ class Chunked final : public Filter {
 
   std::deque<Batch> unpack(ChunkWindow::Result result) const {
     write_last_words(STDERR_FILENO, result.messages);
-    if (result.failure) std::rethrow_exception(result.failure);
+    if (result.failure) throw Error(*result.failure);
     std::deque<Batch> batches;
     if (!result.baggage.empty()) batches.emplace_back().baggage = std::move(result.baggage);
     if (!result.skipped.empty()) {

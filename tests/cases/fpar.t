@@ -139,6 +139,64 @@ times
 $ printf 'n\n1\n"2"3\n' | csvsrc | fpar --chunk 1 'fcut n' | fsink out.csv; ls
 ! csvsrc: stdin:3:
 
+=== it gives the same whichever stages are passive
+$ seq 3000 > in; for case in I II III IV; do frun --case $case "linesrc in | fmap 'n = line' | fpar --chunk 70 'fcut n' | fhead -n 2000 | fsink -t lines" | cmp - <(seq 2000); done
+
+=== in a job, each commit ends a chunk, and a restart goes on from the last
+--- j.toml
+[[step]]
+name = "double"
+run = """linesrc in | fpar -j 3 --chunk 70 "fsink | sh watch | linesrc" | sqlitesink o.db t"""
+chunk = 100
+--- watch
+chunk=$(cat)
+first=$(echo "$chunk" | head -n 1)
+if [ "$first" = 571 ] && [ ! -e mended ]; then exit 1; fi
+echo "$first" >> runs
+echo "$chunk"
+$ seq 800 > in; frun -q j.toml; sqlite3 o.db 'select count(*) from t'
+500
+! fpar: the chunk from in:571:
+$ rm runs; touch mended; frun -q j.toml; sort -n runs | xargs; sqlite3 o.db 'select line from t order by rowid' | cmp - in
+501 571 601 671 701 771
+
+=== a step's budget covers the tools inside, and counts each bad record once over a restart
+--- j.toml
+[[step]]
+name = "double"
+run = """csvsrc in.csv | fpar --chunk 1 "fmap 'm = n * 2' | fvalidate 'n < 5'" | fsink out.csv"""
+chunk = 2
+skip = { rejects = "bad.jsonl", on = ["parse", "eval"] }
+--- in.csv
+n
+1
+x
+"2"2
+3
+y
+9
+$ frun -q j.toml
+! fvalidate: in.csv:7:
+? 1
+$ sed -i s/9/4/ in.csv; frun -q j.toml; cat out.csv; jq -c '[.stage, .line]' bad.jsonl
+n,m
+1,2
+3,6
+4,8
+["fmap",3]
+["csvsrc",4]
+["fmap",6]
+
+=== a program's exit status 75 is retried by the step
+--- j.toml
+[[step]]
+name = "copy"
+run = """seq 3 | linesrc | fpar "sh -c 'mkdir once 2> /dev/null && exit 75; cat'" | fsink out -t lines"""
+retry = { limit = 1, delay = "0s" }
+$ frun -q j.toml; xargs < out
+1 2 3
+! exited with status 75
+
 === wrong usage
 $ seq 3 | linesrc | fpar 'fsink -t jsonl' > /dev/null
 ! the pipeline prints text

@@ -129,6 +129,14 @@ $ create; seq 5 | linesrc | fremote --timeout 600 "$queue" | fsink -t lines out 
 0
 2 3 5
 
+=== a manager that is stopped leaves no result that looks whole
+--- hook
+if [ "$1" = 6 ]; then touch reached; sleep 60; fi
+$ workers 1 "$primes"; mkfifo pipe; fsink out < pipe & seq 10 | linesrc | fremote --threads 1 --window 1 --chunk 5 "$queue" > pipe 2> /dev/null & await test -e reached; kill $!; wait $!; echo $?; wait; ls out
+143
+! No such file
+? 2
+
 === a live input flows through
 $ workers 1 "$primes"; { echo 7; await grep -qs 7 out; echo 11; } | linesrc | fremote "$queue" | fsink | tee out
 7

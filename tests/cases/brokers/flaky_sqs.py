@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 REFUSALS = [(403, b'{"__type": "com.amazonaws.sqs#RequestThrottled"}'), None, (503, b"busy"), None]
-turns: dict[str, Iterator[tuple[int, bytes] | None]] = defaultdict(lambda: itertools.cycle(REFUSALS))
+turns: dict[str, Iterator[tuple[int, bytes] | None]] = defaultdict(
+    lambda: itertools.cycle(REFUSALS))
 
 
 class Handler(BaseHTTPRequestHandler):

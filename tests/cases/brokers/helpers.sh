@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034
+# shellcheck shell=bash disable=SC2034,SC2119,SC2120
 # Every command of these transcripts starts with this. Workers end with the command that started them.
 
 # Each case has a queue of its own.

@@ -179,7 +179,8 @@ std::optional<amqp_frame_t> AmqpConnection::next_frame(Clock::time_point deadlin
   amqp_maybe_release_buffers(state_.get());
   while (true) {
     amqp_frame_t frame = {};
-    timeval no_time = {};
+    // With no time at all, the library would never notice that heartbeats have stopped.
+    timeval no_time = {0, 1};
     if (const int status = amqp_simple_wait_frame_noblock(state_.get(), &frame, &no_time);
         status != AMQP_STATUS_TIMEOUT) {
       check(status);

@@ -26,14 +26,25 @@ Exchange::Exchange(queue::Broker& broker, const Alarm& cancel, const std::option
   listener_ = std::thread([this] {
     try {
       listen();
-    } catch (...) {
-      const std::lock_guard lock(mutex_);
-      failure_ = std::current_exception();
+    } catch (const Cancelled&) {
+      return;
+    } catch (const std::exception&) {
+      give_up(current_error());
     }
-    // Those that are sending stop too.
-    cancel_.raise();
-    changed_.notify_all();
   });
+}
+
+void Exchange::give_up(const Error& why) {
+  const std::lock_guard lock(mutex_);
+  if (!failure_) failure_ = why;
+  // Those that are sending stop too.
+  cancel_.raise();
+  changed_.notify_all();
+}
+
+void Exchange::cancel() {
+  give_up(Error(ErrorClass::transient, "the run was stopped"));
+  close();
 }
 
 void Exchange::close() {
@@ -53,13 +64,15 @@ size_t Exchange::overhead(const ChunkTerms& terms) {
   return request(0, {}, terms).encode().size();
 }
 
-std::optional<std::string> Exchange::ask(std::string_view records, const ChunkTerms& terms) {
+std::optional<std::string> Exchange::ask(std::string_view records, const ChunkTerms& terms,
+                                         std::chrono::milliseconds delay) {
   std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, delay, [&] { return failure_.has_value(); });
   if (questions_.empty()) heard_ = Clock::now();
   const uint64_t number = ++asked_;
   Question& question = questions_[number];
   while (!question.answer && question.attempts.size() <= most_attempts) {
-    if (failure_) std::rethrow_exception(failure_);
+    if (failure_) throw Error(*failure_);
     if (question.epoch == address_.epoch) {
       changed_.wait(lock);
       continue;
@@ -67,13 +80,13 @@ std::optional<std::string> Exchange::ask(std::string_view records, const ChunkTe
     // Those that had it before an outage did not die of it.
     if (question.epoch) question = {};
     question.epoch = address_.epoch;
-    question.order = 0;
+    question.is_sent = false;
     const Request message = request(number, records, terms);
     lock.unlock();
     const bool is_sent = send(message);
     lock.lock();
     if (!is_sent) question.epoch.reset();
-    question.order = ++sent_;
+    question.is_sent = is_sent;
     question.heard = Clock::now();
   }
   return std::move(questions_.extract(number).mapped().answer);
@@ -92,9 +105,9 @@ bool Exchange::send(const Request& request) {
     outage_ = error;
     changed_.wait_for(lock, outage_pause);
   } catch (const Cancelled&) {
-    // The listener knows why.
+    // Either the reason follows, or the process is about to end.
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return failure_ != nullptr; });
+    changed_.wait(lock, [&] { return failure_.has_value(); });
   }
   return false;
 }
@@ -132,12 +145,12 @@ void Exchange::take(std::string_view message) {
   }
   if (reply.run != run_) return;
   heard_ = Clock::now();
+  has_heard_ = true;
   outage_.reset();
   const auto found = questions_.find(reply.number);
   if (found == questions_.end() || found->second.answer) return;
   Question& question = found->second;
   question.heard = heard_;
-  latest_taken_ = std::max(latest_taken_, question.order);
   std::map<uint32_t, std::string>& parts = question.attempts[reply.attempt];
   if (reply.kind == Reply::Kind::part && parts.emplace(reply.part, reply.bytes).second) {
     question.bytes += reply.bytes.size();
@@ -156,15 +169,16 @@ void Exchange::find_lost() {
   if (now < next_search_) return;
   next_search_ = now + pulse_;
   const auto is_silent = [&](const auto& entry) {
-    return entry.second.order > 0 && entry.second.heard + timeout_ / 3 < now;
+    return entry.second.is_sent && entry.second.heard + timeout_ / 3 < now;
   };
   std::unique_lock lock(mutex_);
   if (std::ranges::none_of(questions_, is_silent)) return;
   lock.unlock();
   const bool has_backlog = replies_->has_backlog();
   lock.lock();
+  if (has_backlog && !(has_heard_ && heard_ + timeout_ / 2 < now)) return;
   for (auto& entry : questions_) {
-    if (is_silent(entry) && (!has_backlog || entry.second.order < latest_taken_)) entry.second.epoch.reset();
+    if (is_silent(entry)) entry.second.epoch.reset();
   }
   changed_.notify_all();
 }

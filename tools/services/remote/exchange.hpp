@@ -14,7 +14,8 @@ namespace filter::remote {
 // Turns a broker's messages, which may be late, doubled or lost, into one answer for each request.
 //
 // A worker says when it takes a request, and again at every pulse. A request of which nothing is heard for a
-// third of the timeout is sent again, unless it may just be waiting for its turn in the queue.
+// third of the timeout is sent again, unless it may just be waiting for its turn in the queue. Then it is
+// only sent again if the workers have fallen silent too, as the backlog may be that of other runs.
 class Exchange {
  public:
   // It connects at once. `cancel` is the broker's.
@@ -25,18 +26,21 @@ class Exchange {
   // Of a request's message, without its records.
   size_t overhead(const ChunkTerms& terms);
 
-  // Any number of threads may call it. Returns an encoded Answer, or nothing if worker after worker has taken
-  // the request and died. Throws if none is heard from within the timeout.
-  std::optional<std::string> ask(std::string_view records, const ChunkTerms& terms);
+  // Any number of threads may call it. It sends after `delay`, and returns an encoded Answer, or nothing if
+  // worker after worker has taken the request and died. Throws if none is heard from within the timeout.
+  std::optional<std::string> ask(std::string_view records, const ChunkTerms& terms,
+                                 std::chrono::milliseconds delay);
 
-  // Makes ask() throw, and lets go of the reply queue. Any thread may call it.
+  // Lets go of the reply queue, after which no answer comes. Any thread may call these two.
   void close();
+  // Also makes ask() throw.
+  void cancel();
 
  private:
   struct Question {
     std::optional<uint64_t> epoch;  // of the reply queue when it was sent; nothing if it must be sent
-    uint64_t order = 0;             // of its latest sending, among all; 0 while that is under way
-    Clock::time_point heard;        // or sent
+    bool is_sent = false;
+    Clock::time_point heard;                                       // or sent
     std::map<uint64_t, std::map<uint32_t, std::string>> attempts;  // with the parts that have come
     size_t bytes = 0;
     std::optional<std::string> answer;
@@ -44,6 +48,7 @@ class Exchange {
 
   Request request(uint64_t number, std::string_view records, const ChunkTerms& terms) const;
   bool send(const Request& request);
+  void give_up(const Error& why);
   void listen();
   void take(std::string_view message);
   void find_lost();
@@ -64,11 +69,10 @@ class Exchange {
   queue::Replies::Address address_;
   std::map<uint64_t, Question> questions_;
   uint64_t asked_ = 0;
-  uint64_t sent_ = 0;
-  uint64_t latest_taken_ = 0;  // the highest order that a worker has spoken of
+  bool has_heard_ = false;
   Clock::time_point heard_;
   std::optional<Error> outage_;
-  std::exception_ptr failure_;
+  std::optional<Error> failure_;
 };
 
 }  // namespace filter::remote

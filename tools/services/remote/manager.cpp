@@ -59,7 +59,8 @@ class Manager final : public ChunkRunner {
       return run_halves(chunk, terms);
 
     for (size_t attempt = 1;; ++attempt) {
-      const std::optional<std::string> bytes = exchange_->ask(records, terms);
+      const std::chrono::milliseconds delay(attempt == 1 ? 0 : 50 << std::min<size_t>(attempt, 9));
+      const std::optional<std::string> bytes = exchange_->ask(records, terms, delay);
       if (!bytes) {
         return {.failure = Error(ErrorClass::command,
                                  "worker after worker has taken this chunk and died; see "
@@ -69,11 +70,10 @@ class Manager final : public ChunkRunner {
       if (!answer.outcome.failure)
         return {std::move(answer.outcome.records), std::move(answer.outcome.skipped)};
       if (attempt > options_.retries) return give_up(answer, attempt);
-      queue::pause_for(std::chrono::milliseconds(100 << std::min<size_t>(attempt, 8)), cancel_);
     }
   }
 
-  void cancel() override { exchange_->close(); }
+  void cancel() override { exchange_->cancel(); }
 
  private:
   ChunkOutcome run_halves(const Chunk& chunk, const ChunkTerms& terms) {
