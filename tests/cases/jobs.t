@@ -200,6 +200,15 @@ job STOPPED
 ! stopping
 ? 3
 
+=== a signal during the job's `after` is too late to change its end
+--- j.toml
+after = "touch started; until grep -q stopping log; do sleep 0.02; done"
+[[step]]
+name = "a"
+sh = "true"
+$ frun -q j.toml 2> log & until [ -e started ]; do sleep 0.02; done; kill $!; wait $!; fjob list | fcut status | fsink --no-header
+COMPLETED
+
 === a stop cuts a retry's delay short
 --- j.toml
 [[step]]
