@@ -53,7 +53,8 @@ uint64_t FakeWorld::starts(const std::string& name) const {
 
 void FakeWorld::save(const StateChanges& changes) {
   const std::scoped_lock lock(mutex_);
-  crashed_ = crashed_ || (crash_in > 0 && --crash_in == 0);
+  if (crash_in == 1) crashed_ = true;
+  if (crash_in > 0) --crash_in;
   if (crashed_) throw Crash();
   if (is_disk_full) throw Error(ErrorClass::system, "the disk is full");
   for (const auto& [key, bytes] : changes) stored[key] = bytes.value();

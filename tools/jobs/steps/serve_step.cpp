@@ -95,6 +95,7 @@ TaskResult perform(Task task, const Alarm& stop, StepChannel& channel) {
     result.outcome.failure = current_error();
   }
   finished.raise();
+  heeding.wait();
   signal_family(getpid(), SIGKILL);
   try {
     result.passed = passed.read();
