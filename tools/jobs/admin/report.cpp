@@ -3,6 +3,7 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <set>
 
 #include "tools/jobs/admin/flow_picture.hpp"
 #include "tools/jobs/admin/report_style.hpp"
@@ -106,6 +107,7 @@ class Report {
     const Tally& tally = found->second;
     Html details = tally.runs > 0 ? badge(tally.last) : Html();
     if (tally.runs > 1) details += html("<small>ran {} times</small>", grouped(tally.runs));
+    if (!tally.partitions.empty()) details += html("<small>partitions:</small>");
     for (const auto& [status, number] : tally.partitions)
       details += html("<small>{} {}</small>", grouped(number), badge(status));
     if (tally.execution != execution_.id)
@@ -125,12 +127,17 @@ class Report {
   }
 
   Html failures() const {
-    Html list;
-    bool is_told = execution_.message.empty();
+    // A job, and a step that holds others, repeat the message from inside, with or without the name.
+    std::set<std::string> repeats;
     for (const StepRecord& step : steps_) {
-      if (step.message.empty()) continue;
-      list += html("<b>{}</b><pre>{}</pre>\n", step.name, step.message);
+      if (!step.message.empty()) repeats.insert(step.name + ": " + step.message);
+    }
+    Html list;
+    bool is_told = execution_.message.empty() || repeats.contains(execution_.message);
+    for (const StepRecord& step : steps_) {
       is_told = is_told || step.message == execution_.message;
+      if (!step.message.empty() && !repeats.contains(step.message))
+        list += html("<b>{}</b><pre>{}</pre>\n", step.name, step.message);
     }
     if (!is_told) list += html("<b>The job</b><pre>{}</pre>\n", execution_.message);
     return list.markup.empty() ? list : html("<h2>Failures</h2>\n{}", list);
@@ -160,14 +167,17 @@ class Report {
     Html rows;
     for (const StepRecord& step : steps_) {
       const Counts& counts = step.counts;
-      rows += html("<tr><td>{}<td>{}<td>{}", step.name, badge(step.status), step.exit_status);
+      const bool has_decided = step.status == Status::completed && step.exit_status != name_of(step.status);
+      rows += html("<tr><td>{}<td>{} {}", step.name, badge(step.status), has_decided ? step.exit_status : "");
+      const bool has_counts = counts.read + counts.written + counts.commits > 0;
       for (const uint64_t number :
            {counts.read, counts.filtered(), counts.written, counts.skipped, counts.commits})
-        rows += html("<td>{}", grouped(number));
+        rows += html("<td>{}", has_counts ? grouped(number) : "");
       rows += html("\n");
     }
-    Html result = table(
-        html("<th>Step<th>Status<th>Exit status<th>Read<th>Filtered<th>Written<th>Skipped<th>Commits"), rows);
+    Html result =
+        table(html("<th>Step<th>Status<th>Read<th>Filtered<th>Written<th>Skipped<th>Commits"), rows);
+    result += html(R"(<p class="aside">Committed work only. A step that holds others shows their sum.</p>)");
     if (left_out_ > 0) {
       result += html(R"(<p class="aside">{} later steps are left out; fjob steps {} lists them all.</p>)",
                      grouped(left_out_), execution_.id);

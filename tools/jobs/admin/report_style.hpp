@@ -52,7 +52,7 @@ pre { white-space: pre-wrap; font-size: .85rem; background: var(--well); margin:
 .wide { overflow-x: auto }
 table { border-collapse: collapse; width: 100%; font-size: .9rem; font-variant-numeric: tabular-nums }
 th, td { padding: .25rem .6rem; border-bottom: 1px solid var(--rule); text-align: left; white-space: nowrap }
-tr > :first-child { padding-left: 0 } tr > :nth-child(n + 4) { text-align: right }
+tr > :first-child { padding-left: 0 } tr > :nth-child(n + 3) { text-align: right }
 )css";
 
 }  // namespace filter

@@ -58,7 +58,14 @@ void create_tables(repo::Session& session) {
 }
 
 std::unique_ptr<repo::Session> connect(const std::string& location, bool create) {
-  if (is_url(location)) return repo::open_postgres_session(location);
+  if (is_url(location)) {
+    try {
+      return repo::open_postgres_session(location);
+    } catch (const Error& error) {
+      // Or it would seem to be about a step's database.
+      throw Error(error.kind, error.what(), {std::string(repo::subject)});
+    }
+  }
   if (!std::filesystem::exists(location)) {
     if (!create) fail_missing(location);
     const std::filesystem::path folder = std::filesystem::absolute(location).parent_path();

@@ -12,7 +12,6 @@ using namespace std::chrono_literals;
 
 // Long enough for a server to restart.
 constexpr auto longest_absence = 60s;
-constexpr std::string_view subject = "job repository";
 
 }  // namespace
 
@@ -62,13 +61,14 @@ bool Tenure::attempt(const Work& work) {
     const Error error = current_error();
     if (error.kind != ErrorClass::transient || (patience_ && Clock::now() > *patience_)) {
       // The lock is kept until the run has stopped its steps.
-      failure_.emplace(ErrorClass::system, fmt::format("{}: {}", subject, error.describe()));
+      failure_.emplace(ErrorClass::system, fmt::format("{}: {}", subject, error.what()));
       throw Error(*failure_);
     }
     session_.reset();
     if (!patience_) {
       patience_ = Clock::now() + longest_absence;
-      note(subject, fmt::format("{}; trying again for {} s", error.describe(), longest_absence.count()));
+      note(subject,
+           fmt::format("it is away; trying again for {} s ({})", longest_absence.count(), error.what()));
     }
     return false;
   }
