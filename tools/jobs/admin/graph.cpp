@@ -92,7 +92,7 @@ class Graph {
 
   void endings(const std::string& job) {
     for (const std::string& ending : endings_[job]) {
-      const std::string name = job + '.' + ending;
+      const std::string name = fmt::format("{}.{}", job, ending);
       line("{} [label={}, shape=ellipse, fillcolor={}]", literal(name), literal(ending),
            ending == "end"              ? "darkseagreen1"
            : ending.starts_with("fail") ? "mistyrose"
