@@ -119,7 +119,7 @@ std::optional<size_t> Arguments::choice(std::string_view name,
   if (!given) return std::nullopt;
   const auto* const found = std::ranges::find(choices, folded(*given));
   if (found == choices.end())
-    fail_usage("--{} takes {}, not {}", name, fmt::join(choices, " or "), in_quotes(*given));
+    fail_usage("--{} takes {}, not {}", name, fmt::join(std::span(choices), " or "), in_quotes(*given));
   return found - choices.begin();
 }
 

@@ -120,7 +120,7 @@ bool has_room(const Axis& axis, size_t columns) {
 
 Axis enclosing_axis(Extent extent, size_t steps) {
   if (extent.low == extent.high) {
-    const double margin = extent.dates   ? (extent.whole ? seconds_per_day : 1)
+    const double margin = extent.dates   ? (extent.whole ? double{seconds_per_day} : 1)
                           : extent.whole ? std::max(1.0, std::abs(extent.low) * 1e-9)
                                          : std::abs(extent.low) / 10;
     extent.low -= margin;

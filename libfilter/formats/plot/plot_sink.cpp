@@ -70,6 +70,7 @@ class PlotSink final : public Sink {
     if (batch.is_vacant()) return;
     Arena arena;
     std::vector<Reading> readings;
+    readings.reserve(options_.fields.size());
     for (const Field& field : options_.fields)
       readings.push_back(read(field, batch, options_.kind != PlotKind::bar || !readings.empty(), arena));
     const Values keys = options_.by ? read(*options_.by, batch, false, arena).values : Values();
