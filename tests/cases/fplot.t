@@ -183,3 +183,8 @@ fplot: the sizes of SVG are in pixels, from 200 up
 $ echo '{"a":1}' | jsonsrc | fplot hist b
 ! no field is named "b"
 ? 2
+
+=== memory does not grow with the points
+unsanitized: it measures memory
+$ seq 3000000 | csvsrc --names n | /usr/bin/time -f %M -o peak fplot scatter n n --threads 2 -o out.svg; echo $(($(cat peak) < 50000))
+1
