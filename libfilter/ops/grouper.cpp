@@ -28,17 +28,22 @@ class Grouper::Table {
   void add(const Input& input, size_t begin, size_t end, bool must, Refused refused, Admitted admitted) {
     // Once one key has been refused, none may be admitted, or it would overtake that one.
     closed_ = !must && (closed_ || is_full());
-    groups_.clear();
+    const std::span<const Key> keys = input.keys.subspan(begin, end - begin);
+    groups_.resize(keys.size());
     rows_.clear();
-    keys_.number(input.keys.subspan(begin, end - begin), closed_ ? 0 : SIZE_MAX,
-                 [&](size_t i, uint32_t group, bool is_new) {
-                   if (group == KeyTable::absent) return refused(begin + i);
-                   groups_.push_back(group);
-                   if (closed_) rows_.push_back(begin + i);
-                   if (!is_new) return;
-                   keep_first(input, begin + i);
-                   admitted(begin + i);
-                 });
+    if (closed_) {
+      keys_.find(keys, groups_);
+      for (size_t i = 0; i < keys.size(); ++i)
+        groups_[i] == KeyTable::absent ? refused(begin + i) : rows_.push_back(begin + i);
+      std::erase(groups_, KeyTable::absent);
+    } else {
+      keys_.insert(keys, groups_);
+      for (size_t i = 0; firsts_.size() < keys_.size(); ++i) {
+        if (groups_[i] != firsts_.size()) continue;
+        keep_first(input, begin + i);
+        admitted(begin + i);
+      }
+    }
     std::vector<Value> picked(rows_.size());
     for (size_t a = 0; a < accumulators_.size(); ++a) {
       const Values all = input.arguments[a];

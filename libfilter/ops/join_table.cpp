@@ -93,9 +93,10 @@ uint64_t JoinTable::digest(const std::function<std::vector<uint64_t>(Rows)>& has
       size += rows_[end++].size() + bytes_per_row;
     std::ranges::copy(hash_rows({&rows_[begin], end - begin}), std::back_inserter(hashes));
   }
+  Arena arena;
   uint64_t sum = 0;
   const size_t* start = starts_.data();
-  for (const std::string_view key : keys_.keys()) {
+  for (const std::string_view key : keys_.keys(arena)) {
     sum += XXH3_64bits_withSeed(&hashes[start[0]], (start[1] - start[0]) * sizeof(uint64_t),
                                 XXH3_64bits(key.data(), key.size()));
     ++start;

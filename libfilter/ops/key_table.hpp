@@ -16,7 +16,7 @@ class KeyTable {
  public:
   static constexpr uint32_t absent = UINT32_MAX;
 
-  KeyTable() : slots_(1024) {}
+  KeyTable() : buckets_(512) {}
 
   void insert(std::span<const Key> keys, std::span<uint32_t> numbers);
   void find(std::span<const Key> keys, std::span<uint32_t> numbers) const;
@@ -40,27 +40,27 @@ class KeyTable {
 
   size_t size() const { return size_; }
 
-  // By number. Valid until the next insert().
-  std::vector<std::string_view> keys() const;
+  // By number.
+  std::vector<std::string_view> keys(Arena& arena) const;
 
   // In bytes, including what the next doubling will need.
-  size_t memory() const { return slots_.size() * sizeof(Slot) * 3 + long_keys_.capacity(); }
+  size_t memory() const { return buckets_.size() * sizeof(Bucket) * 3 + long_keys_.capacity(); }
 
  private:
-  // A short key lies in its slot, so that finding it costs one cache miss. A long one's address does.
-  static constexpr size_t short_key = 16;
-  struct alignas(32) Slot {
-    std::array<uint64_t, 2> words;
-    uint32_t size;
-    uint32_t hash;
-    uint32_t number = absent;
+  // One cache line, filled from the front. A key of up to eleven bytes lies in its slot, so that finding it
+  // costs one cache miss. A longer one's address does.
+  struct alignas(64) Bucket {
+    std::array<uint32_t, 4> checks = {};
+    std::array<uint32_t, 4> numbers = {absent, absent, absent, absent};
+    std::array<uint64_t, 4> words = {};
   };
 
-  size_t probe(const Key& key) const;
-  void prefetch(std::span<const Key> keys, size_t position) const;
+  template <typename Buckets, typename Found, typename Missing>
+  static void search(Buckets& buckets, std::span<const Key> keys, Found found, Missing missing);
+  uint32_t fill(Bucket& bucket, size_t slot, const Key& key);
   void grow();
 
-  LargeVector<Slot> slots_;
+  LargeVector<Bucket> buckets_;
   Arena long_keys_;
   size_t size_ = 0;
 };

@@ -36,38 +36,61 @@ inline bool is_own_key(std::string_view text, Content content) {
          find_padded(text, [](Sixteen bytes) { return bytes >= 0xCC; }) >= text.size();
 }
 
-// The commonest of those, told from a raw csv cell with one branch: it is short, starts with a letter, and
-// does not end in a year.
-inline bool is_word(std::string_view raw) {
+// The commonest of those, told from a raw csv cell: it is short, starts with a letter, and does not end in a
+// year.
+[[gnu::always_inline]] inline bool is_word(std::string_view raw) {
   const size_t size = raw.size();
   if (size - 1 >= 32) return false;
   // Bytes of the next cells may count too, which only sends this one the slow way.
-  const bool plain =
-      first_set((load<Sixteen>(raw.data()) >= 0xCC) | (load<Sixteen>(raw.data() + 16) >= 0xCC)) == 16;
-  const int ends_in_year =
-      static_cast<int>(is_digit(raw.back())) & static_cast<int>(raw[std::max<size_t>(size, 5) - 5] < '0');
-  return (static_cast<int>(is_letter(raw.front())) & static_cast<int>(raw.back() > ' ') &
-          static_cast<int>(plain) & ~ends_in_year) != 0;
+  const auto front = load<Sixteen>(raw.data());
+  const auto back = load<Sixteen>(raw.data() + 16);
+  if (first_set((front > back ? front : back) >= 0xCC) < 16 || !is_letter(raw.front()) || raw.back() <= ' ')
+    return false;
+  return (static_cast<int>(is_digit(raw.back())) &
+          static_cast<int>(raw[std::max<size_t>(size, 5) - 5] < '0')) == 0;
 }
 
-// A short key is hashed as 32 bytes, which spares the branches on its size: each half is folded through
-// one wide multiplication.
+// A short key is hashed as 32 bytes, which spares the branches on its size: the halves are added up, and
+// folded through one wide multiplication.
 [[gnu::always_inline]] inline Key hashed(std::string_view bytes) {
   const auto size = static_cast<uint32_t>(bytes.size());
   if (size > 32) return {bytes.data(), size, static_cast<uint32_t>(XXH3_64bits(bytes.data(), size))};
-  const auto fold = [](uint64_t a, uint64_t b) {
-    __extension__ const auto product =
-        static_cast<unsigned __int128>(a ^ 0x9E3779B97F4A7C15) * (b ^ 0xC2B2AE3D27D4EB4F);
-    return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+  const auto word = [&](size_t i) {
+    return load<uint64_t>(bytes.data() + 8 * i) & load<uint64_t>(first_bytes_mask(size) + 8 * i);
   };
-  const auto front = first_bytes_padded(bytes);
-  const auto back = first_bytes_padded({bytes.data() + 16, size - std::min(size, 16U)});
-  return {bytes.data(), size, static_cast<uint32_t>(fold(fold(front[0], front[1]), ~fold(back[0], back[1])))};
+  __extension__ const auto product =
+      static_cast<unsigned __int128>((word(0) ^ 0x9E3779B97F4A7C15) +
+                                     std::rotl(word(2) * 0x165667B19E3779F9, 32)) *
+      ((word(1) ^ 0xC2B2AE3D27D4EB4F) + std::rotl(word(3) * 0xD6E8FEB86659FD93, 32));
+  const uint64_t folded = static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+  return {bytes.data(), size, static_cast<uint32_t>(folded * 0x9FB21C651E98DF25 >> 32)};
 }
 
 [[gnu::always_inline]] inline std::string_view quick_key_part(Value value, Arena& arena) {
   if (value.is(Kind::cell) && is_own_key(value.chars(), value.style().content)) return value.chars();
   return is_null(value) ? arena.copy({&null_mark, 1}) : key_text(value, arena);
+}
+
+// Calls take(part) for each row of a csv column of text. `rows` goes on for `ahead` more.
+template <typename Take>
+[[gnu::always_inline]] inline void take_words(const Cells& column, std::span<const uint32_t> rows,
+                                              size_t ahead, Arena& arena, Take take) {
+  const Cells cells = column;
+  const size_t distance = std::min<size_t>(ahead, 16);
+  for (const uint32_t& row : rows) {
+    __builtin_prefetch(cells.raw((&row)[distance]).data());
+    const std::string_view raw = cells.raw(row);
+    if (is_word(raw)) [[likely]] {
+      take(raw);
+    } else {
+      take(key_part(column.value(row, arena), arena));
+    }
+  }
+}
+
+bool starts_with_word(const Cells& cells, uint32_t row) {
+  return cells.encoding == Encoding::csv && cells.style.content < Content::plain_numbers &&
+         is_word(cells.raw(row));
 }
 
 }  // namespace
@@ -92,35 +115,39 @@ std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_
   const std::span<std::string_view> parts = arena.array<std::string_view>(slice * columns.size());
   for (size_t done = 0; done < rows.size(); done += slice) {
     const size_t count = std::min(slice, rows.size() - done);
+    const std::span<const uint32_t> some = rows.subspan(done, count);
+    const size_t ahead = rows.size() - done - count;
+    Key* key = &keys[done];
+    if (columns.size() == 1 && starts_with_word(columns[0], some[0])) {
+      take_words(columns[0], some, ahead, arena, [&](std::string_view word) { *key++ = hashed(word); });
+      continue;
+    }
     size_t size = 0;
     for (size_t column = 0; column < columns.size(); ++column) {
-      const Cells cells = columns[column];
-      std::string_view* part = &parts[column];
-      const bool words = cells.encoding == Encoding::csv && cells.style.content < Content::plain_numbers;
-      if (words && is_word(cells.raw(rows[done]))) {
-        for (size_t i = done; i < done + count; ++i, part += columns.size()) {
-          if (i + 16 < rows.size()) __builtin_prefetch(cells.raw(rows[i + 16]).data());
-          const std::string_view raw = cells.raw(rows[i]);
-          size += (*part = is_word(raw) ? raw : key_part(cells.value(rows[i], arena), arena)).size() + 1;
-        }
+      const Cells& cells = columns[column];
+      std::string_view* part = &parts[column * slice];
+      const auto take = [&](std::string_view text) {
+        *part++ = text;
+        size += text.size() + 1;
+      };
+      if (starts_with_word(cells, some[0])) {
+        take_words(cells, some, ahead, arena, take);
         continue;
       }
-      cells.values(rows.subspan(done, count), values.data(), arena);
-      days.look_at(cells, column, rows.subspan(done, count), values.data());
-      for (size_t i = 0; i < count; ++i, part += columns.size())
-        size += (*part = quick_key_part(values[i], arena)).size() + 1;
+      cells.values(some, values.data(), arena);
+      days.look_at(cells, column, some, values.data());
+      for (const Value value : values.first(count)) take(quick_key_part(value, arena));
     }
     if (columns.size() > 1) {
       // Joined first and hashed afterwards, or each hash would wait for the stores that it reads.
       char* to = arena.allocate(size + padding);
       for (size_t i = 0; i < count; ++i) {
         char* const start = to;
-        for (const std::string_view part : parts.subspan(i * columns.size(), columns.size()))
-          to = store(copy_padded(to, part), separator);
+        for (size_t at = i; at < parts.size(); at += slice) to = store(copy_padded(to, parts[at]), separator);
         parts[i] = {start, to};
       }
     }
-    for (size_t i = 0; i < count; ++i) keys[done + i] = hashed(parts[i]);
+    for (const std::string_view part : parts.first(count)) *key++ = hashed(part);
   }
   return keys;
 }

@@ -12,12 +12,16 @@
 
 namespace filter {
 
+// 32 bytes, of which the first `size` are all ones and the others zero.
+inline const char* first_bytes_mask(size_t size) {
+  alignas(64) static constexpr std::array<uint64_t, 8> ones_then_zeros = {UINT64_MAX, UINT64_MAX, UINT64_MAX,
+                                                                          UINT64_MAX};
+  return reinterpret_cast<const char*>(ones_then_zeros.data()) + 32 - size;
+}
+
 // Up to sixteen bytes of `text`, with zeros in place of whatever follows it.
 inline std::array<uint64_t, 2> first_bytes_padded(std::string_view text) {
-  // A window that slides from all zeros to all ones.
-  static constexpr std::array<uint64_t, 4> ones_then_zeros = {UINT64_MAX, UINT64_MAX, 0, 0};
-  const char* const mask =
-      reinterpret_cast<const char*>(ones_then_zeros.data()) + 16 - std::min<size_t>(text.size(), 16);
+  const char* const mask = first_bytes_mask(std::min<size_t>(text.size(), 16));
   return {load<uint64_t>(text.data()) & load<uint64_t>(mask),
           load<uint64_t>(text.data() + 8) & load<uint64_t>(mask + 8)};
 }

@@ -16,6 +16,38 @@ inline void prefetch_ahead(const Cells& cells, const uint32_t& row, std::span<co
   __builtin_prefetch(cells.raw((&row)[16]).data());
 }
 
+// Most columns of numbers have one scale. For those, where the mark must stand is known beforehand, which
+// halves the work of parse_short_number_padded().
+class FixedScale {
+ public:
+  FixedScale(int scale, char mark)
+      : scale_(scale),
+        least_size_(scale == 0 ? 1 : scale + 2),
+        marked_(scale == 0 ? 0 : uint64_t{0xFF} << 8 * (7 - scale)),
+        before_(scale == 0 ? 0 : (uint64_t{1} << 8 * (7 - scale)) - 1),
+        mark_(marked_ & each * static_cast<uint8_t>(mark ^ '0')),
+        excess_(each * 0x76 + (marked_ & each * 9)) {}
+
+  // Null unless it is at most eight characters, has no sign, and has that scale.
+  Value parse_padded(std::string_view text) const {
+    if (text.size() - least_size_ > 8 - least_size_) return Value::null();
+    const uint64_t digits = (load<uint64_t>(text.data()) ^ each * '0') << (64 - 8 * text.size()) ^ mark_;
+    // Adding the excess sets the top bit of a digit that is over 9, and of a mark that is not the one.
+    if ((((digits + excess_) | digits) & each * 0x80) != 0) return Value::null();
+    return Value::of_integer(join_eight_digits(digits + (digits & before_) * 0xFF), scale_);
+  }
+
+ private:
+  static constexpr uint64_t each = 0x0101010101010101;
+
+  int scale_;
+  size_t least_size_;
+  uint64_t marked_;
+  uint64_t before_;
+  uint64_t mark_;
+  uint64_t excess_;
+};
+
 }  // namespace
 
 std::string_view unquote_csv(std::string_view raw, Arena& arena) {
@@ -62,14 +94,36 @@ void Cells::values(std::span<const uint32_t> rows, Value* out, Arena& arena) con
 void Cells::numbers(std::span<const uint32_t> rows, Value* out, Arena& arena) const {
   const Cells cells = *this;
   const char mark = encoding == Encoding::csv ? simple_mark(style) : '.';
-  for (const uint32_t& row : rows) {
-    prefetch_ahead(cells, row, rows);
-    std::string_view cell = cells.raw(row);
-    if (cells.quoting == Quoting::loose && cell.size() > 2 && cell[0] == '"')
-      cell = {cell.begin() + 1, cell.end() - 1};
+  const auto unquoted = [loose = quoting == Quoting::loose](std::string_view cell) {
+    return loose && cell.size() > 2 && cell[0] == '"' ? std::string_view(cell.begin() + 1, cell.end() - 1)
+                                                      : cell;
+  };
+  const auto read = [&](uint32_t row) {
+    const std::string_view cell = unquoted(cells.raw(row));
     const Value number = parse_short_number_padded(cell, mark);
     const bool plain = cells.encoding != Encoding::tagged || load<Tag>(cell.end()) == Tag::number;
-    *out++ = number.is(Kind::decimal) && plain ? number : as_number(value(row, arena), arena);
+    return number.is(Kind::decimal) && plain ? number : as_number(value(row, arena), arena);
+  };
+
+  size_t done = 0;
+  const Value first = rows.size() > 32 && encoding != Encoding::tagged
+                          ? parse_short_number_padded(unquoted(raw(rows[0])), mark)
+                          : Value::null();
+  // Each run of cells with the first one's scale, until they turn out to be too short to pay.
+  for (size_t runs = 0; first.is(Kind::decimal) && runs <= 4 + done / 8 && done + 32 < rows.size();
+       ++runs, ++done) {
+    const FixedScale fixed(first.scale(), mark);
+    for (; done + 32 < rows.size(); ++done) {
+      __builtin_prefetch(cells.index + size_t{rows[done + 32]} * cells.stride);
+      __builtin_prefetch(cells.raw(rows[done + 16]).data());
+      out[done] = fixed.parse_padded(unquoted(cells.raw(rows[done])));
+      if (out[done].is(Kind::null)) break;
+    }
+    out[done] = read(rows[done]);
+  }
+  for (; done < rows.size(); ++done) {
+    prefetch_ahead(cells, rows[done], rows);
+    out[done] = read(rows[done]);
   }
 }
 

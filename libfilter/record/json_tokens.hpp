@@ -58,14 +58,15 @@ class JsonIndexer {
     }
 
     // Calls member(key, begin, end) for each of an object's; the key still has its escapes. Before each,
-    // shortcut(text, at, end) may take some members and their commas itself, and returns the token after
-    // them.
+    // shortcut(text, at, end) may take some members itself, each with its comma or the closing brace, and
+    // returns the token after them.
     template <typename Member, typename Shortcut>
     [[gnu::always_inline]] bool read_object(size_t depth, Member member, Shortcut shortcut) {
       ++at;
       if (peek() == '}') return expect('}', "");
       do {
         at = shortcut(text, at, end);
+        if (text[at[-1]] == '}') return true;
         if (!expect('"', "a key in double quotes is missing")) return false;
         const std::string_view key(text + at[-1] + 1, text + previous_end() - 1);
         if (!expect(':', "a colon is missing")) return false;

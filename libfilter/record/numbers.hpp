@@ -29,7 +29,16 @@ inline Value parse_simple_number(std::string_view text, char mark) {
   return Value::of_integer(negative ? -units : units, scale);
 }
 
-// The same for at most eight characters after the sign, with no branch that depends on how many there are.
+// A digit in each byte, the last in the highest. Each multiplication joins neighbours: into pairs, fours, and
+// all eight.
+inline int64_t join_eight_digits(uint64_t digits) {
+  digits = (digits * (1 + (10 << 8)) >> 8) & 0x00FF00FF00FF00FF;
+  digits = (digits * (1 + (100 << 16)) >> 16) & 0x0000FFFF0000FFFF;
+  return static_cast<int64_t>(digits * (1 + (uint64_t{10000} << 32)) >> 32);
+}
+
+// As parse_simple_number(), for at most eight characters after the sign, with no branch that depends on how
+// many there are.
 inline Value parse_short_number_padded(std::string_view text, char mark) {
   const size_t sign = *text.data() == '-' ? 1 : 0;
   const size_t size = text.size() - sign;
@@ -50,10 +59,7 @@ inline Value parse_short_number_padded(std::string_view text, char mark) {
     const uint64_t before = (uint64_t{1} << bit) - 1;
     digits = (digits & before) << 8 | (digits & ~before << 8);
   }
-  // Each multiplication joins neighbours: into pairs, fours, and all eight.
-  digits = (digits * (1 + (10 << 8)) >> 8) & 0x00FF00FF00FF00FF;
-  digits = (digits * (1 + (100 << 16)) >> 16) & 0x0000FFFF0000FFFF;
-  const auto units = static_cast<int64_t>(digits * (1 + (uint64_t{10000} << 32)) >> 32);
+  const int64_t units = join_eight_digits(digits);
   return Value::of_integer(sign != 0 ? -units : units, scale);
 }
 

@@ -42,7 +42,8 @@ class KeyedState {
     if (too_large_) return std::nullopt;
     WireWriter wire;
     wire.put(keys_.days().state());
-    const std::vector<std::string_view> keys = table_.keys();
+    Arena arena;
+    const std::vector<std::string_view> keys = table_.keys(arena);
     for (size_t i = 0; i < keys.size() && wire.bytes().size() <= most_bytes; ++i) {
       wire.put_text(keys[i]);
       entries_[i].save(wire);

@@ -119,3 +119,18 @@ $ jsonsrc in.json > out
 
 === records with no keys in common stay cheap
 $ seq -f '{"k%g":1}' 30000 > s.jsonl; jsonsrc s.jsonl | fsink | cmp - s.jsonl
+
+=== a record shaped like those before it is checked as strictly
+$ for v in 7 0 true false null 1.5 1234567890123456 01 1x 12345678901234567x tru truee trued fals ffalse xtrue -; do printf '{"a":1,"b":1}\n{"a":%s,"b":1}\n{"a":1,"b":%s}\n' $v $v; done > in.jsonl; jsonsrc --skip-limit 20 in.jsonl | fgroup | fsink
+{"count":31}
+! skipped 20
+$ printf '{"a":1}\n{"a":1]\n{"a":1}}\n{"a":1,}\n{"a":}\n{"a":2}\n' | jsonsrc --rejects bad | fgroup 'last = last(a)' | fsink; wc -l < bad
+{"last":2}
+4
+! skipped 4
+
+=== too many fields are refused with their place
+unsanitized: heavy
+$ { echo {}; echo {; seq -s, -f '"%.0f":1' 1000001; echo }; } | jsonsrc > out
+! stdin:2: a record has over 1000000 fields
+? 1

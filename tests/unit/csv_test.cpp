@@ -103,16 +103,27 @@ TEST(CsvScanner, TakesADamagedBlockOnlyIfTheRowReaderAgrees) {
   });
 }
 
-TEST(CsvScanner, CarriesEachStateAcrossAChunkBorder) {
+TEST(CsvScanner, CarriesEachStateAcrossTheBordersOfChunksAndStrips) {
   const CsvParser parser = parser_for(',', 2);
   const std::vector<std::pair<std::string, std::optional<Quoting>>> cells = {
-      {"b", Quoting::none},           {R"("")", Quoting::loose},       {R"("b")", Quoting::loose},
-      {R"("""")", Quoting::minimal},  {R"("b""c")", Quoting::minimal}, {R"("b,")", Quoting::minimal},
-      {"\"\r\n\"", Quoting::minimal}, {R"(b"c")", std::nullopt},       {R"("b"c)", std::nullopt},
-      {R"("b)", std::nullopt}};
+      {"b", Quoting::none},
+      {R"("")", Quoting::loose},
+      {R"("b")", Quoting::loose},
+      {R"("""")", Quoting::minimal},
+      {R"("b""c")", Quoting::minimal},
+      {R"("b,")", Quoting::minimal},
+      {"\"\r\n\"", Quoting::minimal},
+      {R"(b"c")", std::nullopt},
+      {R"("b"c)", std::nullopt},
+      {R"("b)", std::nullopt},
+      {"語", Quoting::none},
+      {"\xE8\xAA", std::nullopt},
+      {"\xE8\xAA" + std::string(64, 'b') + "\x9E", std::nullopt},
+      {'"' + std::string(9000, 'b') + '"', Quoting::loose},
+      {"\"," + std::string(9000, 'b') + '"', Quoting::minimal}};
   for (const auto& [cell, quoting] : cells) {
-    for (size_t lead = 1; lead < 135; ++lead) {
-      SCOPED_TRACE(cell + " after " + std::to_string(lead));
+    for (size_t lead = 1; lead < 4100; lead += lead == 135 ? 3880 : 1) {
+      SCOPED_TRACE(cell.substr(0, 9) + " after " + std::to_string(lead));
       const auto batches =
           scan_with_each_kernel(parser, block_of(std::string(lead, 'a') + "," + cell + "\n"));
       ASSERT_EQ(batches.empty(), !quoting);

@@ -52,7 +52,7 @@ TEST(JsonKernels, AgreeWithAPlainScanAtEveryCut) {
                       std::array{expected.last_comma, expected.last_close, expected.unmatched},
                       "the last comma, last close and unmatched bracket");
         std::vector<uint32_t> marks(cut + 64);
-        marks.resize((*kernels)->find_json_marks(block.text.data(), cut, marks.data()));
+        marks.resize((*kernels)->find_json_marks(block.text.data(), 0, cut, marks.data()));
         require_equal(marks, expected_marks, "marks");
       }
     }

@@ -153,10 +153,49 @@ TEST(Keys, AreNumberedByFirstAppearanceAsTheTableGrows) {
     std::vector<uint32_t> expected;
     for (int row = 0; row < 2000; ++row) {
       // On both sides of the size up to which a key lies in its slot.
-      table.push_back({std::string(10 + random() % 8, 'k') + std::to_string(random() % 1000)});
+      table.push_back({std::string(random() % 14, 'k') + std::to_string(random() % 300) +
+                       std::string(random() % 3 * 15, 'z')});
       expected.push_back(model.try_emplace(table.back()[0], model.size()).first->second);
     }
     ASSERT_EQ(key_numbers(table, keys), expected);
+  }
+  Arena arena;
+  const std::vector<std::string_view> listed = keys.keys(arena);
+  ASSERT_EQ(listed.size(), model.size());
+  for (const auto& [key, number] : model) ASSERT_EQ(listed[number], key);
+}
+
+TEST(Numbers, AColumnIsReadAsItsCellsAreAlone) {
+  const std::vector<std::string> odd = {"",     "-1.50", "1,50", "1.5",  "15",        ".50",      "1.",
+                                        "1:50", "1/.50", "1..0", "é.50", "123456.78", "\"7.25\"", " 7.25"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    const std::string fraction = std::string(".0123456").substr(0, round % 7 == 0 ? 0 : round % 7 + 1);
+    std::string text;
+    std::vector<uint32_t> index = {0};
+    std::vector<uint32_t> rows;
+    for (uint32_t row = 0; row < 200; ++row) {
+      text += random() % (2 + round) == 0 ? odd[random() % odd.size()]
+                                          : std::to_string(random() % 1000 >> random() % 10) + fraction;
+      index.push_back((text += ';').size());
+      rows.push_back(row);
+    }
+    const Block block = block_of(text);
+    const Cells cells = {.data = block.text.data(),
+                         .index = index.data(),
+                         .stride = 1,
+                         .encoding = Encoding::csv,
+                         .quoting = Quoting::loose,
+                         .style = {.mark = static_cast<DecimalMark>(round % 4)}};
+    Arena arena;
+    std::vector<Value> numbers(rows.size());
+    cells.numbers(rows, numbers.data(), arena);
+    for (const uint32_t row : rows) {
+      const Value alone = as_number(cells.value(row, arena), arena);
+      ASSERT_EQ(numbers[row].kind(), alone.kind()) << cells.raw(row);
+      ASSERT_TRUE(!alone.is_number() || text_of(numbers[row], arena) == text_of(alone, arena))
+          << cells.raw(row);
+    }
   }
 }
 

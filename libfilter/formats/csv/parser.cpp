@@ -96,6 +96,7 @@ bool CsvParser::rows_are_regular(const char* text, const uint32_t* index, size_t
   const char comment_start = comment.empty() ? delimiter : comment[0];
   for (const uint32_t* row = index; row != index + rows * stride; row += stride) {
     const char* const end = text + row[stride];
+    __builtin_prefetch(end + 2048);
     if (crlf ? end[-1] != '\n' || end[-2] != '\r' : !is_line_end(end[-1])) return false;
     // The cells after the last name must be empty.
     if (row[stride] - row[width] != stride - width) return false;

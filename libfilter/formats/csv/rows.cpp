@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "libfilter/base/bytes.hpp"
+#include "libfilter/base/limits.hpp"
 #include "libfilter/base/lines.hpp"
 #include "libfilter/base/unicode.hpp"
 
@@ -48,6 +49,11 @@ bool CsvRows::next(CsvRow& row) {
     while (true) {
       const bool opens = dialect_.quote != 0 && at < text_.size() && text_[at] == dialect_.quote;
       at = opens ? take_quoted(at, row) : take_unquoted(at, row);
+      // A row past the limit need only tell that it is, and whether it is blank.
+      if (row.cells.size() > limits::fields + 1) {
+        if (!trim(row.cells.back()).empty()) row.cells[limits::fields] = row.cells.back();
+        row.cells.pop_back();
+      }
       if (at == text_.size() || text_[at] != dialect_.delimiter) break;
       ++at;
       while (dialect_.padded && at < text_.size() && text_[at] == ' ') ++at;

@@ -17,20 +17,36 @@ struct Workspace {
   Arena arena;
 };
 
-// Most members are four tokens: an expected key, a colon, a string or an atom, and a comma, with no space
-// before the colon or the comma. Checking for just that takes half the instructions of following the grammar.
+// Whole numbers, true and false are told with no branch on their size.
+inline bool is_atom_padded(std::string_view token) {
+  const size_t size = token.size();
+  if (token[0] > '9') {
+    const uint64_t word = load<uint64_t>(token.data()) << (64 - 8 * std::min<size_t>(size, 8));
+    constexpr uint64_t true_word = uint64_t{0x65757274} << 32;
+    constexpr uint64_t false_word = uint64_t{0x65736C6166} << 24;
+    if (word == true_word + (size - 4) * (false_word - true_word) && size - 4 < 2) return true;
+  } else if (first_set(load<Sixteen>(token.data()) - '0' > 9) == size && token[0] != '0') {
+    return true;
+  }
+  return JsonIndexer::Tokens::is_json_atom(token);
+}
+
+// Most members are four tokens: an expected key, a colon, a string or an atom, and a comma or the closing
+// brace, with no space before the colon or that end. Checking for just that takes half the instructions of
+// following the grammar.
 [[gnu::noinline]] const uint32_t* take_usual_members(const char* text, const uint32_t* at,
                                                      const uint32_t* end, uint32_t offset,
                                                      RecordIndexer::Cursor& kept) {
   RecordIndexer::Cursor cursor = kept;
-  for (; end - at >= 4; at += 4) {
+  for (char last = ','; last == ',' && end - at >= 4; at += 4) {
+    const uint32_t begin = at[2];
+    const uint32_t stop = at[3];
     const char* const key = text + at[0];
     const char* const colon = text + at[1];
-    const char* const value = text + at[2];
-    const char* const comma = text + at[3];
-    if (*key != '"' || colon[-1] != '"' || *colon != ':' || *comma != ',') break;
-    if (*value == '"' ? comma[-1] != '"' : !JsonIndexer::Tokens::is_json_atom({value, comma})) break;
-    if (!cursor.add_expected_padded({key + 1, colon - 1}, offset + at[2], offset + at[3])) break;
+    last = text[stop];
+    if (*key != '"' || load<uint16_t>(colon - 1) != ('"' | ':' << 8) || (last != ',' && last != '}')) break;
+    if (text[begin] == '"' ? text[stop - 1] != '"' : !is_atom_padded({text + begin, stop - begin})) break;
+    if (!cursor.add_expected_padded({key + 1, colon - 1}, offset + begin, offset + stop)) break;
   }
   kept = cursor;
   return at;
@@ -63,7 +79,7 @@ class BlockParser {
 
   void parse_sequence() {
     // In pieces whose text and tokens stay in the cache between simdjson's pass and ours.
-    constexpr size_t piece_size = 48 << 10;
+    constexpr size_t piece_size = 16 << 10;
     size_t at = 0;
     for (size_t end = 0; at == end && at < text_.size();
          at += take_records(text_.substr(at, end - at), false)) {
@@ -95,6 +111,8 @@ class BlockParser {
     }
   }
 
+  size_t line() const { return place_.line; }
+
   size_t finish() {
     finish_batch();
     find_marks(text_.size());
@@ -117,9 +135,7 @@ class BlockParser {
   // A piece at a time, just after simdjson has brought it into the cache.
   void find_marks(size_t end) {
     if (end <= marked_) return;
-    const size_t count = kernels().find_json_marks(text_.data() + marked_, end - marked_, marks_end_);
-    for (uint32_t& mark : std::span(marks_end_, count)) mark += static_cast<uint32_t>(marked_);
-    marks_end_ += count;
+    marks_end_ += kernels().find_json_marks(text_.data(), marked_, end, marks_end_);
     *marks_end_ = UINT32_MAX;
     marked_ = end;
   }
@@ -249,8 +265,14 @@ size_t parse_json_block(const Block& block, bool elements, Style strings, Batch&
   thread_local std::unique_ptr<Workspace> kept;
   std::unique_ptr<Workspace> workspace = kept ? std::move(kept) : std::make_unique<Workspace>();
   BlockParser parser(block, strings, batch, flush, *workspace);
-  if (!elements) parser.parse_sequence();
-  for (const std::string_view part : block.parts) parser.parse_elements(part);
+  try {
+    if (!elements) parser.parse_sequence();
+    for (const std::string_view part : block.parts) parser.parse_elements(part);
+  } catch (const Error& error) {
+    // The limit on fields is met where the place is not known. What later stages throw has their name.
+    if (error.kind != ErrorClass::system || !error.stage.empty()) throw;
+    throw Error(ErrorClass::parse, error.what(), {"", parser.line()});
+  }
   const size_t lines = parser.finish();
   kept = std::move(workspace);
   return lines;

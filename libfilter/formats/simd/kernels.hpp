@@ -34,8 +34,8 @@ struct Kernels {
   JsonScan (*scan_json)(const char* text, size_t size);
 
   // Writes the position of each CR and LF, and of each backslash that neither n nor " follows, and returns
-  // their number. `positions` needs room for size + 64 of them.
-  size_t (*find_json_marks)(const char* text, size_t size, uint32_t* positions);
+  // their number. `positions` needs room for end - begin + 64 of them.
+  size_t (*find_json_marks)(const char* text, size_t begin, size_t end, uint32_t* positions);
 };
 
 // The best for this processor.
