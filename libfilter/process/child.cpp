@@ -117,6 +117,8 @@ Child::Child(const Launch& launch) {
   boost::asio::io_context context;
   bp::default_process_launcher launcher;
   launcher.env = environment.data();
+  // Newer launchers close every descriptor that is not listed.
+  if (launch.control >= 0) launcher.fd_whitelist.push_back(3);
   bp::error_code error;
   auto process =
       launcher(context.get_executor(), error, bp::filesystem::path(launch.path), words.data(), preparation);
