@@ -18,6 +18,7 @@ unit_tests = executable(
   'unit/lines_test.cpp',
   'unit/part_test.cpp',
   'unit/pipeline_syntax_test.cpp',
+  'unit/program_test.cpp',
   'unit/property.cpp',
   'unit/reading_test.cpp',
   'unit/records.cpp',

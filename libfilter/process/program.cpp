@@ -1,9 +1,12 @@
 #include "libfilter/process/program.hpp"
 
 #include <fcntl.h>
+#include <link.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <vector>
 
@@ -28,14 +31,30 @@ std::vector<std::string> candidates(const std::string& name) {
   return paths;
 }
 
-// Linkers put notes in the first page, where core dumps keep them.
+template <typename Header>
+bool read_header(const Descriptor& file, Header& header, uint64_t offset, const std::string& path) {
+  return read_at(file.get(), {reinterpret_cast<char*>(&header), sizeof header}, offset, path) ==
+         sizeof header;
+}
+
+// Some linkers put notes in the first page, and others behind the code, so the program headers are asked.
 bool has_tool_mark(const std::string& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) return false;
-  std::string page(4096, '\0');
-  read_at(file.get(), page, 0, path);
+  ElfW(Ehdr) elf = {};
+  if (!file || !read_header(file, elf, 0, path) || std::memcmp(elf.e_ident, ELFMAG, SELFMAG) != 0 ||
+      elf.e_phentsize != sizeof(ElfW(Phdr))) {
+    return false;
+  }
   const ToolMark mark;
-  return page.find(reinterpret_cast<const char*>(&mark), 0, sizeof mark) != std::string::npos;
+  for (size_t i = 0; i < elf.e_phnum; ++i) {
+    ElfW(Phdr) segment = {};
+    if (!read_header(file, segment, elf.e_phoff + i * sizeof segment, path)) break;
+    if (segment.p_type != PT_NOTE) continue;
+    std::string notes(std::min<size_t>(segment.p_filesz, 1 << 16), '\0');
+    read_at(file.get(), notes, segment.p_offset, path);
+    if (notes.find(reinterpret_cast<const char*>(&mark), 0, sizeof mark) != std::string::npos) return true;
+  }
+  return false;
 }
 
 }  // namespace
