@@ -5,6 +5,7 @@
 #include <charconv>
 
 #include "libfilter/expr/functions/arithmetic.hpp"
+#include "libfilter/expr/functions/size_limit.hpp"
 #include "libfilter/record/compare.hpp"
 
 namespace filter {
@@ -170,9 +171,10 @@ Value append_value(std::string& out, const Placeholder& how, Value value, Arena&
 Value format_values(const Arguments& given) {
   std::string out;
   const Value trouble = expand(given.text(0), given.size() - 1, out, [&](const Placeholder& placeholder) {
+    if (out.size() > limits::record_bytes) return too_long();
     return append_value(out, placeholder, given[placeholder.argument], given.arena);
   });
-  return trouble.is(Kind::fault) ? trouble : Value::of_text(given.arena.copy(out));
+  return trouble.is(Kind::fault) ? trouble : text_within_limit(out, given.arena);
 }
 
 void check_format(Node& node, Arena& /*constants*/) {

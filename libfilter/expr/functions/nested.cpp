@@ -4,6 +4,7 @@
 
 #include "libfilter/expr/function.hpp"
 #include "libfilter/expr/functions/arithmetic.hpp"
+#include "libfilter/expr/functions/size_limit.hpp"
 #include "libfilter/record/compare.hpp"
 #include "libfilter/record/json_tokens.hpp"
 
@@ -57,16 +58,26 @@ Value look_up(const Arguments& given) {
   return member(given[0], text_of(given[1], given.arena), given.arena);
 }
 
+// One value may be given any number of times, so this is asked before anything is copied.
+bool are_too_long(const Arguments& given) {
+  size_t size = 0;
+  for (const Value value : given.values)
+    size += value.is_textual() || value.is(Kind::nested) ? value.chars().size() : 0;
+  return size > limits::record_bytes;
+}
+
 Value make_list(const Arguments& given) {
+  if (are_too_long(given)) return too_long();
   JsonBuilder list(false, given.arena);
   for (const Value value : given.values) list.add(value);
-  return list.finish();
+  return within_limit(list.finish());
 }
 
 Value make_object(const Arguments& given) {
+  if (are_too_long(given)) return too_long();
   JsonBuilder object(true, given.arena);
   for (size_t i = 0; i < given.size(); i += 2) object.add(given.text(i), given[i + 1]);
-  return object.finish();
+  return within_limit(object.finish());
 }
 
 // An empty separator splits into characters.
@@ -80,7 +91,7 @@ Value split_text(const Arguments& given) {
     more = end < rest.size();
     if (more) rest.remove_prefix(end + separator.size());
   }
-  return list.finish();
+  return within_limit(list.finish());
 }
 
 Value join(const Arguments& given) {
@@ -91,6 +102,7 @@ Value join(const Arguments& given) {
     if (items.value().is(Kind::null)) continue;
     if (!std::exchange(first, false)) text += given.size() > 1 ? given.text(1) : ",";
     text += text_of(items.value(), given.arena);
+    if (text.size() > limits::record_bytes) return too_long();
   }
   return Value::of_text(given.arena.copy(text));
 }
@@ -111,7 +123,7 @@ Value parse_json(const Arguments& given) {
 Value to_json(const Arguments& given) {
   std::string text;
   append_json(text, given[0], given.arena);
-  return Value::of_text(given.arena.copy(text));
+  return text_within_limit(text, given.arena);
 }
 
 constexpr std::array functions = {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "libfilter/expr/function.hpp"
+#include "libfilter/expr/functions/size_limit.hpp"
 
 namespace filter {
 namespace {
@@ -63,7 +64,7 @@ Value replace(const Arguments& given) {
   }
   text = given.text(0);
   return RE2::GlobalReplace(&text, regex, piece(given.text(2))) == 0 ? given[0]
-                                                                     : Value::of_text(given.arena.copy(text));
+                                                                     : text_within_limit(text, given.arena);
 }
 
 constexpr std::array functions = {

@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <array>
 
-#include "libfilter/base/limits.hpp"
 #include "libfilter/expr/function.hpp"
 #include "libfilter/expr/functions/format.hpp"
+#include "libfilter/expr/functions/size_limit.hpp"
 #include "libfilter/record/compare.hpp"
 
 namespace filter {
 namespace {
 
 Value count_of(size_t count) { return Value::of_integer(static_cast<int64_t>(count)); }
-
-Value too_long() { return Value::fault("would make text of over 256 MiB, the limit for a record"); }
 
 // Searching goes by what is seen, so an accent matches however it is encoded.
 std::string_view searchable(const Arguments& given, size_t i) {
