@@ -21,6 +21,28 @@ struct Pick {
   std::vector<uint32_t> positions;
 };
 
+// A batch's columns by their folded names. Field looks through all the columns, which is too slow for
+// thousands of items, so it is asked only about names that several columns share.
+class Directory {
+ public:
+  explicit Directory(const Batch& batch) : batch_(batch) {
+    for (uint32_t position = 0; position < batch.columns.size(); ++position)
+      by_name_[folded(batch.columns[position].name)].push_back(position);
+  }
+
+  std::vector<uint32_t> positions(const Field& field) const {
+    const auto found = by_name_.find(folded(field.name()));
+    if (found == by_name_.end()) return {};
+    if (found->second.size() > 1) return field.positions(batch_);
+    field.note_seen();
+    return found->second;
+  }
+
+ private:
+  const Batch& batch_;
+  std::unordered_map<std::string, std::vector<uint32_t>> by_name_;
+};
+
 // One item of the command line. A field that really has the item's text for its name wins over any other
 // reading.
 class Item {
@@ -51,17 +73,19 @@ class Item {
       source_.note_seen();
   }
 
-  void pick(Batch& batch, std::vector<Pick>& picks) const {
+  void pick(Batch& batch, const Directory& directory, std::vector<Pick>& picks) const {
     if (is_pattern() || renames()) {
-      if (std::vector<uint32_t> found = whole_.positions(batch); !found.empty()) {
+      if (std::vector<uint32_t> found = directory.positions(whole_); !found.empty()) {
         picks.push_back({{whole_.name(), *whole_.find(batch)}, std::move(found)});
         return;
       }
     }
-    if (stem_) stem_->positions(batch);  // to learn whether it is a field
+    if (stem_) directory.positions(*stem_);  // to learn whether it is a field
     if (!is_pattern()) {
-      if (batch.fields_known && source_.positions(batch).empty()) refuse_compound();
-      picks.push_back({{name_, source_.require(batch)}, source_.positions(batch)});
+      std::vector<uint32_t> found = directory.positions(source_);
+      if (batch.fields_known && found.empty()) refuse_compound();
+      const Cells cells = found.size() == 1 ? batch.columns[found[0]].cells : source_.require(batch);
+      picks.push_back({{name_, cells}, std::move(found)});
       return;
     }
     for (uint32_t position = 0; position < batch.columns.size(); ++position) {
@@ -111,7 +135,8 @@ class Cut final : public Filter {
   void process(Batch& batch, Turn& /*turn*/) override {
     census_.note(batch);
     std::vector<Pick> picks;
-    for (const Item& item : items_) item.pick(batch, picks);
+    const Directory directory(batch);
+    for (const Item& item : items_) item.pick(batch, directory, picks);
     for (Pick& pick : picks) {
       if (mode_ == CutMode::select || pick.positions.size() < 2) continue;
       if (!batch.fields_known) return cut_by_shape(batch, picks);
