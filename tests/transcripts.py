@@ -10,7 +10,8 @@ Text before a file's first case is a comment. Each case runs in an empty folder 
     ! text           its standard error contains this; with no such line, it must be empty
     ? 1              its exit status, where that is not 0
 
-Blank lines at the end of a file or an output are layout, and are not part of it.
+Blank lines at the end of a file or an output are layout, and are not part of it. $TESTS is the
+folder of this program. A command that exits with 77 skips its case, and its output says why.
 """
 import argparse
 import difflib
@@ -28,6 +29,7 @@ from pathlib import Path
 
 CASE_SECONDS = 60
 SHOWN_LINES = 60
+SKIP_STATUS = 77
 
 
 class TranscriptError(Exception):
@@ -142,7 +144,9 @@ class Runner:
     def __init__(self) -> None:
         self.interrupted = threading.Event()
         self.environment = {name: value for name, value in os.environ.items()
-                            if not name.startswith("SLUICE_")} | {"LC_ALL": "C.UTF-8"}
+                            if not name.startswith("SLUICE_")}
+        self.environment |= {"LC_ALL": "C.UTF-8", "TESTS": str(Path(__file__).resolve().parent)}
+        self.skipped: list[str] = []
 
     def run_case(self, case: Case) -> list[str]:
         """Returns the report of the first step that fails, or nothing."""
@@ -153,7 +157,13 @@ class Runner:
                     path = Path(folder, block.name)
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(block.content())
-                elif found := faults(block, self.run_step(block, folder, deadline)):
+                    continue
+                outcome = self.run_step(block, folder, deadline)
+                if outcome.status == SKIP_STATUS != block.status:
+                    reason = outcome.output.decode(errors="replace").strip()
+                    self.skipped.append(f"SKIPPED {case.place}: {case.title}: {reason}")
+                    break
+                if found := faults(block, outcome):
                     return [f"FAILED {block.place}: {case.title}", f"  $ {block.command}",
                             *(f"  {line}" for line in found), ""]
         return []
@@ -205,8 +215,10 @@ def main() -> int:
     except (OSError, TranscriptError) as error:
         sys.exit(f"transcripts: {error}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    failed = Runner().count_failures(cases)
-    print(f"{len(cases) - failed} passed, {failed} failed")
+    runner = Runner()
+    failed = runner.count_failures(cases)
+    print(*runner.skipped, f"{len(cases) - failed - len(runner.skipped)} passed, {failed} failed",
+          sep="\n")
     return 0 if cases and not failed else 1
 
 

@@ -151,10 +151,11 @@ std::optional<PartialFile::Saved> PartialFile::load_saved(const std::string& ste
 
   WireReader wire(bytes);
   const bool is_whole = bytes.size() > sizeof(uint64_t) + sizeof version;
-  if (const uint64_t sum = is_whole ? wire.get<uint64_t>() : 0;
-      !is_whole || sum != checksum(wire.rest()) || wire.get<uint32_t>() != version) {
-    fail(ErrorClass::system, "{} is damaged, or from a newer Sluice; remove it to write the file afresh",
-         printable(name));
+  if (const uint64_t sum = is_whole ? wire.get<uint64_t>() : 0; !is_whole || sum != checksum(wire.rest()))
+    fail(ErrorClass::system, "{} is damaged; remove it to write the file afresh", printable(name));
+  if (const auto found = wire.get<uint32_t>(); found != version) {
+    fail(ErrorClass::system, "{} has version {}, and this program reads version {}; upgrade Sluice",
+         printable(name), found, version);
   }
   Saved saved;
   for (std::string* text : {&saved.key, &saved.settings, &saved.mark, &saved.state}) *text = wire.get_text();

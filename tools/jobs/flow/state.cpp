@@ -29,13 +29,17 @@ std::string versioned(const Stored& stored) {
 
 template <typename Stored>
 Stored decode(std::string_view bytes) {
+  if (const uint8_t found = bytes.empty() ? 0 : bytes[0]; found > state_version) {
+    fail(ErrorClass::system,
+         "the state of this instance has version {}, and this program reads version {}; upgrade Sluice",
+         found, state_version);
+  }
   try {
     WireReader wire(bytes);
     if (wire.get<uint8_t>() != state_version) fail_damaged();
     return unpacked<Stored>(wire);
   } catch (const Error&) {
-    fail(ErrorClass::system,
-         "the state of this instance is damaged, or is a newer frun's; fjob abandon gives it up");
+    fail(ErrorClass::system, "the state of this instance is damaged; fjob abandon gives it up");
   }
 }
 
