@@ -25,7 +25,7 @@ WriteBehind::WriteBehind(const char* path)
     : descriptor_(lasting_descriptor(path)), started_(lseek(descriptor_, 0, SEEK_END)) {}
 
 void WriteBehind::catch_up() {
-  constexpr off_t step = 4 << 20;
+  constexpr off_t step = 256 << 10;
   const std::lock_guard lock(mutex_);
   // The newest pages are likely to be written again.
   const off_t settled = lseek(descriptor_, 0, SEEK_END) - step;
