@@ -43,7 +43,8 @@ class FileSink final : public Sink {
 
   std::optional<Recovery> recover(const std::string& key) override {
     if (output_.target().empty()) return std::nullopt;
-    partial_ = std::make_unique<PartialFile>(output_.target(), key, document_->settings());
+    partial_ = std::make_unique<PartialFile>(output_.target(), key, document_->settings(),
+                                             PartialFile::Use::content);
     if (const std::string_view state = partial_->state().value_or(""); !state.empty()) {
       WireReader wire(state);
       records_ = wire.get<uint64_t>();

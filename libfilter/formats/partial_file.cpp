@@ -71,10 +71,10 @@ void remove_files(const std::string& stem) {
 
 }  // namespace
 
-PartialFile::PartialFile(const std::string& target, std::string key, std::string settings)
+PartialFile::PartialFile(const std::string& target, std::string key, std::string settings, Use use)
     : target_(fs::weakly_canonical(fs::absolute(target))),
       stem_(stem_of(target_)),
-      file_(lock(target_, key)),
+      file_(lock(target_, key, use)),
       saved_{std::move(key), std::move(settings)} {
   if (!file_) {
     fail(ErrorClass::system, "another step or partition is writing {}; give each a file of its own",
@@ -96,6 +96,7 @@ PartialFile::PartialFile(const std::string& target, std::string key, std::string
     if (found) sync_folder_of(stem_);
   }
   remove_staged(stem_);
+  inherit_rights(file_.get(), target_);
   size_ = saved_.length;
   if (ftruncate(file_.get(), static_cast<off_t>(size_)) != 0) fail_errno("cannot write", target_);
 }
@@ -112,18 +113,19 @@ void PartialFile::forget(const Receipt& receipt) {
   };
   const auto exists = [&](const char* suffix) { return access((stem + suffix).c_str(), F_OK) == 0; };
   if ((!exists(mark_suffix) && !exists(data_suffix)) || is_anothers()) return;
-  if (const Descriptor held = lock(receipt.place, receipt.key); held && !is_anothers()) remove_files(stem);
+  if (const Descriptor held = lock(receipt.place, receipt.key, Use::notes); held && !is_anothers())
+    remove_files(stem);
 }
 
 // Returns nothing if a sink with another key has the lock.
-Descriptor PartialFile::lock(const std::string& target, const std::string& key) {
+Descriptor PartialFile::lock(const std::string& target, const std::string& key, Use use) {
   const std::string stem = stem_of(target);
   const std::string name = stem + data_suffix;
   struct stat old = {};
   const bool replaces = stat(target.c_str(), &old) == 0;
   for (const auto deadline = Clock::now() + lock_patience; Clock::now() < deadline;) {
-    Descriptor file(
-        open(name.c_str(), O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, replaces ? 0600 : 0666));
+    Descriptor file(open(name.c_str(), O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC,
+                         replaces || use == Use::notes ? 0600 : 0666));
     if (!file) fail_errno("cannot write", target);
     if (flock(file.get(), LOCK_EX | LOCK_NB) == 0) {
       // Its last holder may have renamed or removed it meanwhile.

@@ -15,10 +15,13 @@ namespace filter {
 // mark, with the length that the file had then. It is locked for as long as this object lives.
 class PartialFile {
  public:
+  // A sink that makes many files keeps only its notes in this one, and nobody else may read those.
+  enum class Use : uint8_t { content, notes };
+
   // `target` is no link. Cuts the file back to the mark of `key`, or finishes publishing it if that mark was
   // the last. It starts afresh if the mark has another key, or another `settings`: whatever must stay the
   // same for the two parts of the file to fit together.
-  PartialFile(const std::string& target, std::string key, std::string settings);
+  PartialFile(const std::string& target, std::string key, std::string settings, Use use);
   PartialFile(const PartialFile&) = delete;
   PartialFile& operator=(const PartialFile&) = delete;
   // Leaves nothing if there is no mark to come back to.
@@ -40,8 +43,8 @@ class PartialFile {
   // Saves the last mark, and gives the file the target's name.
   void publish(const std::string& mark);
 
-  // For a sink that makes many files, and keeps only its notes in this one: it gives each of them this name,
-  // and then publishes them together. `targets` go by number, and are empty where there is no such file.
+  // With Use::notes: the sink gives each of its files this name, and then publishes them together. `targets`
+  // go by number, and are empty where there is no such file.
   std::string staged_name(size_t number) const;
   void publish_staged(const std::string& mark, std::vector<std::string> targets);
 
@@ -59,7 +62,7 @@ class PartialFile {
   };
 
   static std::optional<Saved> load_saved(const std::string& stem);
-  static Descriptor lock(const std::string& target, const std::string& key);
+  static Descriptor lock(const std::string& target, const std::string& key, Use use);
   void store_saved() const;
   void advance(Phase phase, const std::string& mark);
   void finish_publishing() const;

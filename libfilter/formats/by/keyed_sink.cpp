@@ -258,7 +258,8 @@ class Renamer final : public Sink {
   std::optional<Recovery> recover(const std::string& key) override {
     std::error_code ignored;
     std::filesystem::create_directories(std::filesystem::path(stand_in_).parent_path(), ignored);
-    files_->journal = std::make_unique<PartialFile>(stand_in_, key, files_->document->settings());
+    files_->journal =
+        std::make_unique<PartialFile>(stand_in_, key, files_->document->settings(), PartialFile::Use::notes);
     return files_->journal->recovery();
   }
 

@@ -107,7 +107,9 @@ class SqliteDatabase final : public Database {
 
  private:
   const Connection& connect(bool create = false) {
-    if (!connection_) connection_.emplace(path_, create);
+    if (connection_) return *connection_;
+    // Otherwise a power cut just after a commit can take it back, when a job has recorded it already.
+    connection_.emplace(path_, create).execute("PRAGMA synchronous = EXTRA");
     return *connection_;
   }
 

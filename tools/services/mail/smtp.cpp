@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "libfilter/base/unicode.hpp"
+#include "tools/services/url.hpp"
 
 namespace filter::mail {
 namespace {
@@ -11,7 +12,7 @@ constexpr const char* password_variable = "SLUICE_SMTP_PASSWORD";
 
 using CurlText = std::unique_ptr<char, decltype(&curl_free)>;
 
-struct Url {
+struct Address {
   std::string scheme;
   std::string user;
   std::string host;
@@ -19,19 +20,12 @@ struct Url {
 };
 
 // No message repeats the URL, as it may hold a password.
-Url parse_url(const std::string& text) {
-  const std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url(curl_url(), curl_url_cleanup);
-  const bool parses = curl_url_set(url.get(), CURLUPART_URL, text.c_str(), 0) == CURLUE_OK;
-  const auto part = [&](CURLUPart which, unsigned flags) {
-    char* value = nullptr;
-    curl_url_get(url.get(), which, &value, flags);
-    const CurlText owner(value, curl_free);
-    return std::string(value == nullptr ? "" : value);
-  };
-  Url parts = {part(CURLUPART_SCHEME, 0), part(CURLUPART_USER, CURLU_URLDECODE), part(CURLUPART_HOST, 0),
-               part(CURLUPART_PORT, CURLU_DEFAULT_PORT)};
-  if (!parses || (parts.scheme != "smtp" && parts.scheme != "smtps") ||
-      !part(CURLUPART_PASSWORD, 0).empty() || (parts.user.empty() && text.find('@') != std::string::npos)) {
+Address parse_url(const std::string& text) {
+  const Url url(text);
+  Address parts = {url.part(CURLUPART_SCHEME), url.part(CURLUPART_USER, CURLU_URLDECODE),
+                   url.part(CURLUPART_HOST), url.part(CURLUPART_PORT, CURLU_DEFAULT_PORT)};
+  if (!url.is_valid() || (parts.scheme != "smtp" && parts.scheme != "smtps") ||
+      !url.part(CURLUPART_PASSWORD).empty() || (parts.user.empty() && text.find('@') != std::string::npos)) {
     fail_usage("--smtp takes smtp://HOST[:PORT] or smtps://HOST[:PORT]; a password goes in {} or ~/.netrc",
                password_variable);
   }
@@ -62,7 +56,7 @@ void Server::set(CURLoption option, Setting setting) {
 }
 
 Server::Server(const ServerOptions& options) {
-  const Url url = parse_url(options.url);
+  const Address url = parse_url(options.url);
   const std::string user = options.user.value_or(url.user);
   const char* const password = std::getenv(password_variable);
   const bool has_password = password != nullptr && *password != '\0';
