@@ -205,7 +205,7 @@ void Load::commit() {
 void Load::commit_with(const std::string& mark) {
   close_writer();
   if (!std::exchange(is_open_, true)) database_->begin(options_.table);
-  mark_row_->swap(mark);
+  mark_row_->advance(mark);
   commit();
 }
 

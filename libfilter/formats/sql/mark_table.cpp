@@ -50,7 +50,7 @@ Recovery MarkRow::recovery() const {
   return {found_, receipt};
 }
 
-void MarkRow::swap(const std::string& mark) {
+void MarkRow::advance(const std::string& mark) {
   if (!database_.columns_of(table) ||
       !database_.ask("UPDATE sluice_marks SET mark = $1 WHERE sink = $2 AND owner = $3 RETURNING owner",
                      {to_hex(mark), key_, owner_})) {

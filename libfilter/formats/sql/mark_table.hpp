@@ -17,7 +17,7 @@ class MarkRow {
   Recovery recovery() const;
 
   // Within the transaction of the records that `mark` covers. Throws if a later run has taken the row.
-  void swap(const std::string& mark);
+  void advance(const std::string& mark);
 
   static void forget(Database& database, const std::string& key);
 
