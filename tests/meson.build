@@ -38,3 +38,5 @@ shared_module(
   dependencies: dependency('dl', required: wanted, disabler: true),
 )
 test('unit', unit_tests, protocol: 'gtest', timeout: 120)
+
+executable('bench_chains', 'bench/chains.cpp', dependencies: libfilter, build_by_default: false)

@@ -44,7 +44,7 @@ packages_of() {
         ;;
     lint) echo git clang-format-19 clang-tidy-19 shellcheck mypy flake8 ;;
     package) echo dpkg-dev ;;
-    bench) echo python3 pigz isal sqlite3 postgresql rabbitmq-server openssl time ;;
+    bench) echo python3 pigz isal zstd sqlite3 postgresql rabbitmq-server openssl time ;;
     esac
 }
 

@@ -40,7 +40,7 @@ def column_names(path: Path) -> list[str]:
 
 
 def same_cell(case: Case, column: str) -> str:
-    left, right = f'a."{column}"', f'b."{column}"'
+    left, right = f'one."{column}"', f'other."{column}"'
     same_text = f"{left} IS NOT DISTINCT FROM {right}"
     if column not in case.numbers:
         return f"({same_text})"
@@ -52,11 +52,12 @@ def compare(case: Case, expected: Path, actual: Path, columns: list[str], order:
     """Pairs the rows by position; the shorter side is padded with nulls, which then differ."""
     same_row = " AND ".join(same_cell(case, column) for column in columns)
     [found] = query(f"""
-        CREATE TABLE a AS SELECT *, true AS present FROM {cells(expected)} {order};
-        CREATE TABLE b AS SELECT *, true AS present FROM {cells(actual)} {order};
-        SELECT count(*) AS count, first(a)::VARCHAR AS expected, first(b)::VARCHAR AS actual
-        FROM a POSITIONAL JOIN b
-        WHERE a.present IS NULL OR b.present IS NULL OR NOT ({same_row})""")
+        CREATE TABLE one AS SELECT *, true AS present FROM {cells(expected)} {order};
+        CREATE TABLE other AS SELECT *, true AS present FROM {cells(actual)} {order};
+        SELECT count(*) AS count,
+            first(one)::VARCHAR AS expected, first(other)::VARCHAR AS actual
+        FROM one POSITIONAL JOIN other
+        WHERE one.present IS NULL OR other.present IS NULL OR NOT ({same_row})""")
     if found["count"]:
         raise BenchError(f"{found['count']} rows differ, such as\n"
                          f"  {found['expected']}\n  {found['actual']}")

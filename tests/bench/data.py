@@ -5,7 +5,7 @@ import random
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from itertools import accumulate, count, islice
@@ -160,22 +160,28 @@ def write_reviews(folder: Path, rng: random.Random, size: int) -> None:
     subprocess.run(["pigz", "--keep", "--no-name", path], check=True)
 
 
-def ensure_data(cache: Path, megabytes: int, seed: int) -> Path:
-    """Returns the folder of input files, making it if it is not in the cache."""
-    # The name covers this file's text, so a changed generator never reuses old data.
-    version = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:8]
-    folder = cache / "data" / f"{megabytes}mb-seed{seed}-{version}"
+def ensure_folder(folder: Path, fill: Callable[[Path], None]) -> Path:
     if not folder.exists():
         print(f"making data in {folder}", file=sys.stderr)
         draft = folder.with_suffix(".partial")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
-        size = megabytes * 1_000_000
-        with ProcessPoolExecutor(1) as pool:
-            others = [pool.submit(write_reviews, draft, random.Random(f"reviews {seed}"), size),
-                      pool.submit(write_customers, draft, random.Random(f"customers {seed}"))]
-            write_orders(draft, random.Random(f"orders {seed}"), size)
-            for other in others:
-                other.result()
+        fill(draft)
         draft.rename(folder)
     return folder
+
+
+def ensure_data(cache: Path, megabytes: int, seed: int) -> Path:
+    """Returns the folder of input files, making it if it is not in the cache."""
+    def fill(folder: Path) -> None:
+        size = megabytes * 1_000_000
+        with ProcessPoolExecutor(1) as pool:
+            others = [pool.submit(write_reviews, folder, random.Random(f"reviews {seed}"), size),
+                      pool.submit(write_customers, folder, random.Random(f"customers {seed}"))]
+            write_orders(folder, random.Random(f"orders {seed}"), size)
+            for other in others:
+                other.result()
+
+    # The name covers this file's text, so a changed generator never reuses old data.
+    version = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:8]
+    return ensure_folder(cache / "data" / f"{megabytes}mb-seed{seed}-{version}", fill)

@@ -2,7 +2,7 @@
 
 Every command is run by sh in a scratch folder that holds links to the input files.
 """
-import shlex
+import re
 from dataclasses import dataclass
 
 
@@ -37,7 +37,7 @@ class Case:
     shows_size: bool = False
     needs_postgres: bool = False  # Commands find its URL in $DATABASE.
     worker: str = ""  # A pipeline that is served on RabbitMQ, at $QUEUE. The rate is shown.
+    cause: str = ""  # What was measured to hold it back. Shown while the ratio is under 2.
 
-    def tools(self) -> list[str]:
-        words = shlex.split(self.ours)
-        return [word for before, word in zip(["|", *words], words) if before == "|"]
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", self.ours))

@@ -12,7 +12,7 @@ POLARS_PROGRAM = """\
 import time, polars as pl
 from polars import col
 start = time.perf_counter()
-{query}.{sink}({output!r}, engine={engine!r})
+{work}
 print(time.perf_counter() - start)
 """
 
@@ -28,10 +28,13 @@ def versions(cache: Path) -> str:
     return ", ".join(" ".join(record.name.rsplit("-", 2)[:2]) for record in records)
 
 
-def polars(query: str, output: str = "out.csv", keeps_order: bool = True) -> list[Contender]:
-    sink = "sink_ndjson" if output.endswith(".jsonl") else "sink_csv"
-    programs = [POLARS_PROGRAM.format(query=query, sink=sink, output=output, engine=engine)
-                for engine in ("streaming", "in-memory")]
+def polars(query: str, output: str = "out.csv", keeps_order: bool = True,
+           sink: bool = True) -> list[Contender]:
+    """One for each engine, the streaming one first. Without `sink`, the query does the writing."""
+    method = "sink_ndjson" if output.endswith(".jsonl") else "sink_csv"
+    works = [f"{query}.{method}({output!r}, engine={engine!r})"
+             for engine in ("streaming", "in-memory")] if sink else [query]
+    programs = [POLARS_PROGRAM.format(work=work) for work in works]
     return [Contender("Polars", f'"$PEERS/python" -c {quote(program)}', keeps_order,
                       times_itself=True) for program in programs]
 
