@@ -18,6 +18,11 @@ add_project_arguments(
   language: 'cpp',
 )
 add_project_link_arguments('-Wl,--gc-sections', language: 'cpp')
+# Named first, or a member of std::string that Boost needs is taken from any object of ours that has a copy, and
+# that object's libraries are then loaded by every tool.
+if cpp.get_define('__GLIBCXX__', prefix: '#include <cstddef>') != ''
+  add_project_link_arguments('-Wl,--push-state,--no-as-needed,-lstdc++,--pop-state', language: 'cpp')
+endif
 
 subdir('libfilter')
 subdir('tools')
