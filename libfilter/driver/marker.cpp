@@ -1,6 +1,7 @@
 #include "libfilter/driver/marker.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "libfilter/expr/lexer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

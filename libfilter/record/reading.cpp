@@ -1,6 +1,6 @@
 #include "libfilter/record/reading.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <strings.h>
 
 #include "libfilter/record/dates.hpp"

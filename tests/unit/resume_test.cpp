@@ -1,6 +1,6 @@
 // The sinks and the database sources, called as the driver calls them in a job. tests/faults kills them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <filesystem>

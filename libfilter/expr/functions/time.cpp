@@ -1,7 +1,7 @@
 // A time keeps the offset that it was written with, and these functions go by its own wall clock.
 
 #include <date/tz.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -226,11 +226,19 @@ Value difference(const Arguments& given) {
   return Value::of_integer(months / unit->months);
 }
 
-const date::time_zone* find_zone(std::string_view name) {
-  thread_local const date::time_zone* latest = nullptr;
+// Where the standard library has time zones, it reads their rules. The other needs files that list each
+// change up to 2037, as Debian's do and conda-forge's do not.
+#if __cpp_lib_chrono >= 201907L
+namespace zones = std::chrono;
+#else
+namespace zones = date;
+#endif
+
+const zones::time_zone* find_zone(std::string_view name) {
+  thread_local const zones::time_zone* latest = nullptr;
   if (latest != nullptr && latest->name() == name) return latest;
   try {
-    return latest = date::locate_zone(std::string(name));
+    return latest = zones::locate_zone(std::string(name));
   } catch (const std::runtime_error&) {
     return nullptr;
   }
@@ -245,12 +253,12 @@ void check_zone(Node& node, Arena& /*constants*/) {
 
 // A zone's file lists its changes up to 2037, and then gives a rule that the library does not read. Rules go
 // by month and weekday, so the latest listed year in which the month starts on the same weekday stands in.
-chrono::seconds offset_at(const date::time_zone& zone, date::sys_seconds instant) {
+chrono::seconds offset_at(const zones::time_zone& zone, date::sys_seconds instant) {
   constexpr chrono::year last_listed(2037);
   const auto day_at = [](date::sys_seconds at) {
     return chrono::year_month_day(chrono::floor<chrono::days>(at));
   };
-  const date::sys_info info = zone.get_info(instant);
+  const zones::sys_info info = zone.get_info(instant);
   const chrono::year_month_day day = day_at(instant);
   if (day.year() <= last_listed || day_at(info.begin).year() != last_listed) return info.offset;
   for (chrono::year year = last_listed;; --year) {
@@ -261,7 +269,7 @@ chrono::seconds offset_at(const date::time_zone& zone, date::sys_seconds instant
 }
 
 Value to_zone(const Arguments& given) {
-  const date::time_zone* const zone = find_zone(given.text(1));
+  const zones::time_zone* const zone = find_zone(given.text(1));
   if (zone == nullptr) return Value::fault("is no time zone").blaming(1);
   Time time = given[0].time();
   time.offset =

@@ -3,6 +3,7 @@
 // CSV, one row at a time. This is the definition of the format: the SIMD scanner takes only the blocks that
 // it would read the same way.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>

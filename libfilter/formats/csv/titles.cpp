@@ -1,6 +1,6 @@
 #include "libfilter/formats/csv/titles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -2,6 +2,7 @@
 
 // Finds where JSON records end without parsing them, so that the parsing can be done in parallel.
 
+#include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>

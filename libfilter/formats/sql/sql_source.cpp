@@ -1,6 +1,7 @@
 #include "libfilter/formats/sql/sql_source.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,7 @@
 #include "libfilter/formats/sql/syntax.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

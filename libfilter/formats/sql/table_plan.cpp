@@ -1,6 +1,7 @@
 #include "libfilter/formats/sql/table_plan.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

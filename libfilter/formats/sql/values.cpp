@@ -1,7 +1,7 @@
 #include "libfilter/formats/sql/values.hpp"
 
 #include <fast_float/fast_float.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 // HTML in which text cannot become markup: only a format's own literal can.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>
