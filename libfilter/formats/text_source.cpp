@@ -126,8 +126,8 @@ bool TextSource::open_next_file() {
 Source::Task TextSource::end_share() {
   next_path_ = options_.paths.size();
   return [this, file = std::move(file_)](Batch& batch, Turn& turn) {
-    Block none = {.buffer = Buffer::allocate(1), .text = {}, .parts = {}};
-    none.text = {none.buffer->data(), 0};
+    const Bytes nothing;
+    Block none = {.buffer = nothing.buffer(), .text = nothing.view(), .parts = {}};
     parse(*file, none, false, batch, turn);
   };
 }

@@ -69,7 +69,7 @@ class Drive {
   Drive(const Make& make, Lines& output) : stages_(make()), output_(output) {}
 
   void feed(std::span<const Batch> batches) {
-    for (Batch batch : batches) push(0, batch);
+    for (const Batch& batch : batches) push(0, batch);
   }
 
   std::optional<std::string> save() {
