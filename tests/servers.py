@@ -18,7 +18,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from serving import ServerError, free_port, make_certificate, run_as_program
+from serving import ServerError as ServerError
+from serving import free_port, make_certificate, run_as_program
 
 
 def postgres_programs() -> Path:

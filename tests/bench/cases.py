@@ -264,7 +264,7 @@ for line in sys.stdin:
 
 
 def parallel_script() -> Case:
-    before = "csvsrc orders.csv | fhead -n 200000 | fcut id customer"
+    before = "csvsrc orders.csv | fhead -n 100000 | fcut id customer"
     script = f"fsink | {quote(sys.executable)} pseudonyms.py | csvsrc"
     return Case(
         "fpar",

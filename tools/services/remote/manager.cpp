@@ -1,5 +1,7 @@
 #include "tools/services/remote/manager.hpp"
 
+#include <malloc.h>
+
 #include <csignal>
 
 #include "libfilter/base/unicode.hpp"
@@ -40,6 +42,8 @@ class Manager final : public ChunkRunner {
   }
 
   void start() override {
+    // Each chunk has a thread, which mostly waits. A heap for each would keep the most that it ever had.
+    mallopt(M_ARENA_MAX, 1);
     most_bytes_ = broker_->open(options_.queue.create);
     // The reply queue is not to be left behind.
     const std::lock_guard starting(mutex_);

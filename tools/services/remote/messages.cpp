@@ -91,13 +91,14 @@ std::string Answer::encode() const {
 }
 
 Answer Answer::decode(std::string_view bytes) {
-  const std::string plain = unpack(bytes);
+  std::string plain = unpack(bytes);
   WireReader wire(plain);
   Answer answer = {std::string(wire.get_text())};
   answer.outcome.messages = wire.get_text();
   answer.outcome.skipped = get_rejects(wire);
   if (wire.get<uint8_t>() != 0) answer.outcome.failure = get_error(wire);
-  answer.outcome.records = wire.rest();
+  plain.erase(0, plain.size() - wire.rest().size());
+  answer.outcome.records = std::move(plain);
   return answer;
 }
 
