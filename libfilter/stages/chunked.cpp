@@ -14,9 +14,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Enough to make starting the pipeline a small part of the work, in a window that stays small.
+// Enough to make starting the pipeline a small part of the work.
 constexpr uint64_t default_records = 10'000;
-constexpr size_t default_bytes = 2 << 20;
 
 // How soon a wait for a chunk notices that the run is over, or that a live input has gone on.
 constexpr auto glance = 10ms;
@@ -27,7 +26,7 @@ class Chunked final : public Filter {
       : runner_(std::move(runner)),
         chunking_(chunking),
         most_records_(chunking.records.value_or(default_records)),
-        most_bytes_(chunking.records ? most_chunk_bytes / 4 : default_bytes) {}
+        most_bytes_(chunking.records ? most_chunk_bytes / 4 : chunking.bytes) {}
 
   bool handles_baggage() const override { return true; }
 

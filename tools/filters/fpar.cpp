@@ -11,7 +11,8 @@ Stages make(const Arguments& arguments) {
   const size_t jobs = arguments.number("jobs", 1, 256).value_or(budget.threads);
   ChunkPipeline pipeline(arguments.operands(1, 1, "a pipeline, in quotes")[0], jobs, budget);
   // Twice as wide, so that the others have work while the oldest chunk is slow.
-  return make_chunked(make_local_runner(std::move(pipeline)), {arguments.number("chunk", 1), jobs, 2 * jobs});
+  return make_chunked(make_local_runner(std::move(pipeline)),
+                      {arguments.number("chunk", 1), jobs, 2 * jobs, 2 << 20});
 }
 
 }  // namespace
