@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include <array>
 #include <cstdlib>
 #include <new>
 
@@ -16,16 +17,36 @@ struct Character {
   size_t size;
 };
 
-// `text` must not be empty.
-Character first_character(std::string_view text) {
-  if (static_cast<signed char>(text[0]) >= 0) return {text[0], 1};
+bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+
+Character rare_character(std::string_view text) {
   int32_t code = -1;
   const auto size = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()),
                                      static_cast<utf8proc_ssize_t>(text.size()), &code);
   return size > 0 ? Character{code, static_cast<size_t>(size)} : Character{-1, 1};
 }
 
-bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+// `text` must not be empty. The leads that take any continuation are decoded here, to spare a call.
+[[gnu::always_inline]] inline Character first_character(std::string_view text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (lead < 0x80) return {lead, 1};
+  if (text.size() < 2 || !is_continuation(text[1])) return {-1, 1};
+  if (lead >= 0xC2 && lead <= 0xDF) return {(lead & 0x1F) << 6 | (text[1] & 0x3F), 2};
+  if (lead >= 0xE1 && lead <= 0xEC && text.size() > 2 && is_continuation(text[2]))
+    return {(lead & 0xF) << 12 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F), 3};
+  return rare_character(text);
+}
+
+// How many of eight bytes start a character: all but those whose top bits are 10.
+size_t starts_among_eight(const char* bytes) {
+  constexpr uint64_t each = 0x0101010101010101;
+  const auto word = load<uint64_t>(bytes);
+  return ((~word >> 7 | word >> 6) & each) * each >> 56;
+}
+
+size_t plain_ascii_prefix(std::string_view text) {
+  return find_byte(text, [](auto byte) { return (byte < 0x20) | (byte >= 0x7F); });
+}
 
 // Terminals give the spacing marks of Indic scripts a column, and utf8proc gives them none.
 size_t width_of(Character character) {
@@ -35,26 +56,54 @@ size_t width_of(Character character) {
 }
 
 template <bool upper>
+char* write_in_case(char* to, int32_t code) {
+  if (upper && code == U'ß') return copy(to, "SS");
+  return encode_character(to, upper ? utf8proc_toupper(code) : utf8proc_tolower(code));
+}
+
+struct Spelling {
+  std::array<char, 3> bytes;
+  uint8_t size;
+};
+
+// For the characters of two bytes, which take in the Latin, Greek and Cyrillic alphabets.
+template <bool upper>
+const std::array<Spelling, 0x800>& case_table() {
+  static const auto table = [] {
+    std::array<Spelling, 0x800> spellings = {};
+    for (int32_t code = 0x80; code < 0x800; ++code) {
+      char* const start = spellings[code].bytes.data();
+      spellings[code].size = static_cast<uint8_t>(write_in_case<upper>(start, code) - start);
+    }
+    return spellings;
+  }();
+  return table;
+}
+
+template <bool upper>
 std::string_view change_case(std::string_view text, Arena& arena) {
   // No mapping makes a character more than half as long again.
   char* const start = arena.allocate(text.size() + text.size() / 2);
   char* to = start;
   for (size_t at = 0; at < text.size();) {
-    const auto bytes = load<Sixteen>(text.data() + at);
-    if (const size_t ascii = std::min(first_set(bytes >= 0x80), text.size() - at); ascii > 0) {
+    if (static_cast<signed char>(text[at]) >= 0) {
+      const auto bytes = load<Sixteen>(text.data() + at);
+      const size_t ascii = std::min(first_set(bytes >= 0x80), text.size() - at);
       store(to, bytes ^ (std::bit_cast<Sixteen>(bytes - (upper ? 'a' : 'A') < 26) & 0x20));
       to += ascii;
       at += ascii;
       continue;
     }
-    const char byte = text[at];
-    const auto [code, size] = first_character(text.substr(at));
-    if (code < 0) {
-      *to++ = byte;
-    } else if (upper && code == U'ß') {
-      to = copy(to, "SS");
+    const auto [code, size] = first_character({text.begin() + at, text.end()});
+    if (size == 2) {
+      const Spelling& spelling = case_table<upper>()[code];
+      store(to, spelling);
+      to += spelling.size;
+    } else if (code < 0 || (code >= 0x3000 && code <= 0x9FFF)) {  // kana and ideographs have no case
+      store(to, load<uint32_t>(&text[at]));
+      to += size;
     } else {
-      to = encode_character(to, upper ? utf8proc_toupper(code) : utf8proc_tolower(code));
+      to = write_in_case<upper>(to, code);
     }
     at += size;
   }
@@ -85,12 +134,14 @@ bool is_inert(int32_t code) {
 
 size_t count_characters(std::string_view text) {
   size_t count = 0;
+  for (; text.size() >= 8; text.remove_prefix(8)) count += starts_among_eight(text.data());
   for (const char byte : text) count += is_continuation(byte) ? 0 : 1;
   return count;
 }
 
 std::string_view first_characters(std::string_view text, size_t count) {
   size_t size = 0;
+  for (; count >= 8 && size + 8 <= text.size(); size += 8) count -= starts_among_eight(&text[size]);
   for (; size < text.size(); ++size) {
     if (!is_continuation(text[size]) && count-- == 0) break;
   }
@@ -119,12 +170,16 @@ std::string_view to_lower_padded(std::string_view text, Arena& arena) {
 }
 
 std::string_view composed(std::string_view text, Arena& arena) {
-  // 0xCC is the first byte of U+0300, the first character that is not inert.
-  size_t at = find_byte(text, [](auto byte) { return byte >= 0xCC; });
-  while (at < text.size()) {
-    const Character character = first_character(text.substr(at));
-    if (!is_inert(character.code)) return arena.copy(normalised(text, 0));
-    at += character.size;
+  // What these bytes start, or go on with, is inert: up to U+02FF, U+03C0 to U+047F, and U+4000 to U+9FFF.
+  const auto is_doubtful = [](auto byte) {
+    return (byte >= 0xCC) & ((byte < 0xCF) | (byte > 0xD1)) & ((byte < 0xE4) | (byte > 0xE9));
+  };
+  for (size_t at = 0; (at += find_byte(text.substr(at), is_doubtful)) < text.size();) {
+    do {
+      const Character character = first_character({text.begin() + at, text.end()});
+      if (!is_inert(character.code)) return arena.copy(normalised(text, 0));
+      at += character.size;
+    } while (at < text.size() && text[at] != ' ');
   }
   return text;
 }
@@ -157,7 +212,8 @@ std::string_view trim_slowly(std::string_view text) {
 }
 
 size_t display_width(std::string_view text) {
-  size_t width = 0;
+  size_t width = plain_ascii_prefix(text);
+  text.remove_prefix(width);
   while (!text.empty()) {
     const Character character = first_character(text);
     width += width_of(character);
@@ -178,7 +234,8 @@ std::string_view first_columns(std::string_view text, size_t width) {
 }
 
 std::string printable(std::string_view text) {
-  std::string result;
+  std::string result(text.substr(0, plain_ascii_prefix(text)));
+  text.remove_prefix(result.size());
   while (!text.empty()) {
     const auto [code, size] = first_character(text);
     const bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);

@@ -48,13 +48,42 @@ class FixedScale {
   uint64_t excess_;
 };
 
+// Of 1 to 16 digits.
+inline int64_t read_digits_padded(const char* from, size_t count) {
+  const auto read = [](const char* at, size_t size) {
+    return join_eight_digits((load<uint64_t>(at) ^ 0x3030303030303030) << (64 - 8 * size));
+  };
+  return count <= 8 ? read(from, count) : read(from, count - 8) * 100'000'000 + read(from + count - 8, 8);
+}
+
+// As parse_simple_number(), for up to 16 digits on each side of the mark, which take in most printed doubles.
+Value parse_long_number_padded(std::string_view text, char mark) {
+  const auto digits_at = [](const char* at) { return first_set(load<Sixteen>(at) - '0' > 9); };
+  const bool negative = text.starts_with('-');
+  text.remove_prefix(negative ? 1 : 0);
+  const size_t whole = std::min(digits_at(text.data()), text.size());
+  if (whole == 0 || text.size() > 18) return Value::null();
+  int64_t units = read_digits_padded(text.data(), whole);
+  const size_t scale = whole < text.size() ? text.size() - whole - 1 : 0;
+  if (whole < text.size()) {
+    if (text[whole] != mark || scale == 0 || digits_at(&text[whole + 1]) < scale) return Value::null();
+    units = units * static_cast<int64_t>(powers_of_ten[scale]) + read_digits_padded(&text[whole + 1], scale);
+  }
+  return Value::of_integer(negative ? -units : units, static_cast<int>(scale));
+}
+
 }  // namespace
 
 std::string_view unquote_csv(std::string_view raw, Arena& arena) {
-  const std::string_view inside = raw.substr(1, raw.size() < 2 ? 0 : raw.size() - 2);
-  char* const start = arena.allocate(inside.size());
+  std::string_view rest = raw.substr(1, raw.size() < 2 ? 0 : raw.size() - 2);
+  char* const start = arena.allocate(rest.size());
   char* to = start;
-  for (size_t at = 0; at < inside.size(); at += inside[at] == '"' ? 2 : 1) *to++ = inside[at];
+  while (!rest.empty()) {
+    // Up to and including a quote, whose twin is then passed over.
+    const std::string_view run = rest.substr(0, find_byte(rest, [](auto byte) { return byte == '"'; }) + 1);
+    to = copy(to, run);
+    rest.remove_prefix(std::min(rest.size(), run.size() + 1));
+  }
   return {start, static_cast<size_t>(to - start)};
 }
 
@@ -100,7 +129,8 @@ void Cells::numbers(std::span<const uint32_t> rows, Value* out, Arena& arena) co
   };
   const auto read = [&](uint32_t row) {
     const std::string_view cell = unquoted(cells.raw(row));
-    const Value number = parse_short_number_padded(cell, mark);
+    const Value number =
+        cell.size() > 8 ? parse_long_number_padded(cell, mark) : parse_short_number_padded(cell, mark);
     const bool plain = cells.encoding != Encoding::tagged || load<Tag>(cell.end()) == Tag::number;
     return number.is(Kind::decimal) && plain ? number : as_number(value(row, arena), arena);
   };

@@ -173,7 +173,7 @@ class DateScanner {
 
 // YYYY-MM-DD, alone or with HH:MM:SS and perhaps Z: nearly all dates that programs write. The day may not
 // exist.
-std::optional<DateText> scan_iso(std::string_view text) {
+[[gnu::always_inline]] inline std::optional<DateText> scan_iso(std::string_view text) {
   const bool has_time = text.size() == 19 || (text.size() == 20 && text[19] == 'Z');
   if ((text.size() != 10 && !has_time) || text[4] != '-' || text[7] != '-') return std::nullopt;
   bool digits = true;
@@ -234,6 +234,13 @@ Value settle_date(DateText text, Style style) {
   if (!text.has_time) return checked_date(day_number(day));
   const int64_t seconds = day_number(day) * seconds_per_day + text.seconds - text.offset * 60;
   return checked_time({seconds, text.nanoseconds, text.offset});
+}
+
+Value read_iso_day(std::string_view text) {
+  const std::optional<DateText> date = text.size() == 10 ? scan_iso(text) : std::nullopt;
+  if (!date) return Value::null();
+  const auto day = make_day(date->year, date->month, date->day);
+  return day.ok() ? Value::of_date(day_number(day)) : Value::null();
 }
 
 bool is_iso_date(std::string_view text) {

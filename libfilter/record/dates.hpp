@@ -32,6 +32,9 @@ std::optional<DateText> scan_date(std::string_view text);
 // A date, a time, or a fault that names the option which would settle it.
 Value settle_date(DateText text, Style style);
 
+// The quick way for the commonest spelling, YYYY-MM-DD alone. Null for any other text.
+Value read_iso_day(std::string_view text);
+
 // Whether `text` is YYYY-MM-DD, with or without a time.
 bool is_iso_date(std::string_view text);
 

@@ -33,6 +33,23 @@ bool is_exact_double(Int128 units) { return magnitude(units) <= Int128{1} << 53;
 // From 64 bits this is one instruction; from 128 it is a library call.
 double small_to_double(Int128 units) { return static_cast<double>(static_cast<int64_t>(units)); }
 
+// The quotient is taken to 62 bits or more, and the last is set if any remain, so it rounds as the exact one.
+double nearest_quotient(uint64_t dividend, uint64_t divisor) {
+  __extension__ using Wide = unsigned __int128;
+  const int shift =
+      62 + static_cast<int>(std::bit_width(divisor)) - static_cast<int>(std::bit_width(dividend));
+  const Wide scaled = Wide{dividend} << shift;
+  const auto quotient = static_cast<int64_t>(scaled / divisor);
+  const auto power = std::bit_cast<double>(static_cast<uint64_t>(1023 - shift) << 52);
+  return static_cast<double>(quotient | (Wide{divisor} * quotient != scaled ? 1 : 0)) * power;
+}
+
+// Division of 128 bits is a library call, and most numbers have 64.
+Int128 quotient_of(Int128 a, Int128 b) {
+  const bool narrow = a == static_cast<int64_t>(a) && b > 0 && b <= INT64_MAX;
+  return narrow ? static_cast<int64_t>(a) / static_cast<int64_t>(b) : a / b;
+}
+
 }  // namespace
 
 std::optional<Decimal> add(Decimal a, Decimal b) {
@@ -55,7 +72,7 @@ std::optional<Decimal> shift(Decimal a, int exponent) {
 
 std::optional<Division> divide_whole(Decimal a, Decimal b) {
   if (!align(a, b)) return std::nullopt;
-  Int128 quotient = a.units / b.units;
+  Int128 quotient = quotient_of(a.units, b.units);
   Int128 remainder = a.units - quotient * b.units;
   if (remainder != 0 && (remainder < 0) != (b.units < 0)) {
     --quotient;
@@ -80,7 +97,7 @@ std::optional<Decimal> round(Decimal a, int places, Rounding how) {
   bool half = false;
   if (dropped <= Decimal::most_digits) {
     const Int128 unit = powers_of_ten[dropped];
-    kept = a.units / unit;
+    kept = quotient_of(a.units, unit);
     rest = a.units - kept * unit;
     half = magnitude(rest) >= unit / 2;
   }
@@ -105,6 +122,11 @@ double to_double(Decimal a) {
   // Both are exact as doubles, so the one division rounds correctly.
   if (is_exact_double(a.units) && a.scale <= 18)
     return small_to_double(a.units) / small_to_double(powers_of_ten[a.scale]);
+  if (magnitude(a.units) <= INT64_MAX && a.scale <= 18) {
+    const double size = nearest_quotient(static_cast<uint64_t>(magnitude(a.units)),
+                                         static_cast<uint64_t>(powers_of_ten[a.scale]));
+    return a.units < 0 ? -size : size;
+  }
   std::array<char, Decimal::longest_text> text;
   double result = 0;
   fast_float::from_chars(text.data(), write_decimal(text.data(), a), result);
@@ -113,20 +135,21 @@ double to_double(Decimal a) {
 
 char* write_decimal(char* to, Decimal a) {
   if (a.units < 0) *to++ = '-';
-  const Int128 units = magnitude(a.units);
-  const auto write = [&](std::string_view digits) {
-    const auto scale = static_cast<size_t>(a.scale);
-    const size_t whole = digits.size() > scale ? digits.size() - scale : 0;
-    if (whole == 0) *to++ = '0';
-    for (size_t i = 0; i < whole; ++i) *to++ = digits[i];
-    if (scale > 0) *to++ = '.';
-    for (size_t i = digits.size(); i < scale; ++i) *to++ = '0';
-    for (size_t i = whole; i < digits.size(); ++i) *to++ = digits[i];
-    return to;
-  };
-  if (units > INT64_MAX) return write(fmt::format("{}", units));
-  const fmt::format_int digits(static_cast<uint64_t>(units));
-  return write({digits.data(), digits.size()});
+  // The digits go to the end of a row of zeros, 18 at a time.
+  std::array<char, 64> digits;
+  digits.fill('0');
+  char* first = digits.end();
+  char* end = digits.end();
+  for (Int128 rest = magnitude(a.units); rest > 0; end -= 18) {
+    const Int128 higher = rest < powers_of_ten[18] ? 0 : rest / powers_of_ten[18];
+    const fmt::format_int part(static_cast<uint64_t>(rest - higher * powers_of_ten[18]));
+    first = end - part.size();
+    copy(first, {part.data(), part.size()});
+    rest = higher;
+  }
+  char* const point = digits.end() - a.scale;
+  to = copy(to, {std::min(first, point - 1), point});
+  return a.scale == 0 ? to : copy(store(to, '.'), {point, digits.end()});
 }
 
 }  // namespace filter

@@ -1,5 +1,6 @@
 #include "libfilter/record/json_text.hpp"
 
+#include <array>
 #include <charconv>
 
 #include "libfilter/record/reading.hpp"
@@ -34,6 +35,44 @@ uint32_t take_code_point(std::string_view& text) {
   return 0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00);
 }
 
+// A bit for each lane that a comparison set. The multiplication adds up the eight bytes of a half.
+template <typename Comparison>
+uint32_t lane_bits(Comparison lanes) {
+  const auto bits_of = [](uint64_t half) { return (half & 0x8040201008040201) * 0x0101010101010101 >> 56; };
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(lanes);
+  return static_cast<uint32_t>(bits_of(halves[0]) | bits_of(halves[1]) << 8);
+}
+
+// Of the list or object that `json` starts with. It goes sixteen bytes at a time, and stops only at brackets.
+size_t bracketed_size(std::string_view json) {
+  size_t depth = 0;
+  uint32_t escaped = 0;
+  uint32_t in_string = 0;
+  for (size_t at = 0; at < json.size(); at += 16, escaped >>= 16) {
+    Sixteen bytes = {};
+    if (at + 16 <= json.size()) {
+      bytes = load<Sixteen>(&json[at]);
+    } else {
+      std::memcpy(&bytes, &json[at], json.size() - at);
+    }
+    for (uint32_t rest = lane_bits(bytes == '\\') & ~escaped; rest != 0; rest &= (rest - 1) & ~escaped)
+      escaped |= 2U << std::countr_zero(rest);
+    // A byte is in a string if the quotes up to it are odd in number.
+    uint32_t strings = (lane_bits(bytes == '"') & ~escaped) ^ in_string;
+    for (const int shift : {1, 2, 4, 8}) strings ^= strings << shift;
+    in_string = strings >> 15 & 1;
+    // Square brackets differ from braces in this one bit.
+    const Sixteen braces = bytes | 0x20;
+    for (uint32_t rest = lane_bits((braces == '{') | (braces == '}')) & ~strings; rest != 0;
+         rest &= rest - 1) {
+      const size_t position = at + std::countr_zero(rest);
+      depth += (json[position] | 0x20) == '{' ? 1 : -1;
+      if (depth == 0) return position + 1;
+    }
+  }
+  return json.size();
+}
+
 }  // namespace
 
 size_t json_string_size(std::string_view json) {
@@ -45,13 +84,12 @@ size_t json_string_size(std::string_view json) {
 }
 
 size_t json_item_size(std::string_view json) {
-  size_t depth = 0;
   size_t at = 0;
-  while (at < json.size() && (depth > 0 || json[at] != ',')) {
+  while (at < json.size() && json[at] != ',') {
     const char c = json[at];
-    if (c == '[' || c == '{') ++depth;
-    if ((c == ']' || c == '}') && depth > 0) --depth;
-    at += c == '"' ? json_string_size(json.substr(at)) : 1;
+    at += c == '"'               ? json_string_size(json.substr(at))
+          : c == '[' || c == '{' ? bracketed_size(json.substr(at))
+                                 : 1;
   }
   return at;
 }
@@ -77,9 +115,12 @@ char* write_json_string(char* to, std::string_view text) {
 }
 
 void append_json_string(std::string& out, std::string_view text) {
+  if (find_byte(text, needs_json_escape) == text.size()) {
+    ((out += '"') += text) += '"';
+    return;
+  }
   const size_t start = out.size();
-  const bool plain = find_byte(text, needs_json_escape) == text.size();
-  out.resize(start + (plain ? text.size() + 2 : longest_json_string(text)));
+  out.resize(start + longest_json_string(text));
   out.resize(static_cast<size_t>(write_json_string(&out[start], text) - out.data()));
 }
 
@@ -166,6 +207,7 @@ void JsonBuilder::add(Value value) {
 }
 
 void JsonBuilder::add(std::string_view key, Value value) {
+  if (text_.size() == 1) text_.reserve(128);
   if (text_.size() > 1) text_ += ',';
   append_json_string(text_, key);
   text_ += ':';

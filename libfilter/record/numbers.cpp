@@ -172,7 +172,10 @@ bool is_plain_json_number(std::string_view text) {
 }  // namespace
 
 NumberReadings parse_number(std::string_view text, Arena& arena) {
-  if (text.empty() || is_letter(text[0])) return {Value::null(), Value::null(), false};
+  if (text.empty() || is_letter(text[0]) ||
+      find_byte(text, [](auto byte) { return (byte >= '0') & (byte <= '9'); }) == text.size()) {
+    return {Value::null(), Value::null(), false};
+  }
   const Body body = strip_signs(text);
   const bool has_marks = body.text.find_first_of(".,") != std::string_view::npos;
   const Value by_point = read_body(body, '.', arena);

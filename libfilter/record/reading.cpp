@@ -74,6 +74,7 @@ Value as_moment(Value value) {
   if (passes_through(value) || value.is_moment()) return value;
   if (value.is_textual()) {
     const std::string_view text = trim(value.chars());
+    if (const Value day = read_iso_day(text); day.is(Kind::date)) return day;
     if (const auto date = scan_date(text)) return settle_date(*date, value.style());
     if (is_missing(text)) return Value::null();
   }
@@ -103,6 +104,7 @@ Value as_found(Value value, Arena& arena) {
 
   const Value simple = parse_simple_number(text, simple_mark(style));
   if (simple.is_number()) return simple;
+  if (const Value day = read_iso_day(text); day.is(Kind::date)) return day;
   if (const auto date = find_date(text, style.content)) return settle_date(*date, style);
   const Value number = read_number(text, style.mark, arena);
   return number.is(Kind::null) ? Value::of_text(text) : number;

@@ -33,14 +33,32 @@ struct Part {
   std::vector<Key> keys;
 };
 
+// A cell of the batch that has been dealt with. Most columns repeat a few values, and a repeat is only
+// counted.
+struct Recent {
+  std::string_view text;
+  Value found = Value::null();
+};
+
 void summarise(const Batch& batch, const Column& column, Part& part, Arena& arena) {
   Summary& summary = part.summary;
-  for (const uint32_t row : batch.rows) {
-    const Value value = column.cells.value(row, arena);
+  const std::span<Value> values = arena.array<Value>(batch.rows.size());
+  column.cells.values(batch.rows, values.data(), arena);
+  std::vector<Recent> recents(std::bit_ceil(values.size() / 2 + 1));
+  for (const Value value : values) {
     if (is_null(value)) continue;
     ++summary.count;
+    // Tagged cells each have a style of their own, so their text does not tell them apart.
+    const bool comparable = value.is(Kind::cell) && column.cells.encoding != Encoding::tagged;
+    Recent* const recent =
+        comparable ? &recents[Key::of(value.chars()).hash & (recents.size() - 1)] : nullptr;
+    if (recent != nullptr && !recent->found.is(Kind::null) && recent->text == value.chars()) {
+      if (recent->found.is_number()) part.numbers.push_back(recent->found);
+      continue;
+    }
     part.keys.push_back(DistinctCounter::key_of(part.number, value, arena));
     const Value found = as_found(value, arena);
+    if (recent != nullptr) *recent = {value.chars(), found};
     const Content content = value.is(Kind::cell) ? value.style().content : Content::text;
     summary.note_type(found.is_number() && content == Content::plain_numbers ? "number"
                                                                              : type_name(value, arena));

@@ -36,12 +36,16 @@ class FirstPass final : public Filter {
   Spool spool_;
 };
 
-// Sorts the records' serial numbers by key and value, ranks them, and sorts them back for the second pass,
-// which this filter is.
+// Sorts the records' serial numbers by key and value, and ranks them. For the second pass, which this filter
+// is, as many ranks as fit lie in an array by serial number, and the rest are sorted back.
 class Rank final : public Filter {
  public:
   Rank(Assignment call, const std::vector<Field>& keys, Budget budget)
-      : name_(std::move(call.name)), keys_(keys), by_value_(budget.share(2)), by_serial_(budget.share(2)) {
+      : name_(std::move(call.name)),
+        keys_(keys),
+        by_value_(budget.share(2)),
+        by_serial_(budget.share(4)),
+        most_ranks_(budget.memory / 4 / sizeof(int64_t)) {
     argument_.emplace_back(call.value.children[0], 'o');
     if (call.value.children.size() < 2) return;
     Arena arena;
@@ -53,30 +57,45 @@ class Rank final : public Filter {
 
   void study(Batch& batch, Turn& turn) {
     const Operands operands(argument_, batch);
+    uint64_t serial = 0;
+    turn.in_order([&] { serial = std::exchange(studied_, studied_ + batch.rows.size()); });
     Arena arena;
     const std::span<Key> keys = keys_.keys(batch, arena, turn);
-    turn.wait();
-    for (size_t i = 0; i < keys.size(); ++i, ++studied_) {
+    const bool keyed = !keys_.fields().empty();
+    Items items;
+    for (size_t i = 0; i < keys.size(); ++i, ++serial) {
       const Value value = for_sorting(as_found(operands[0][i], arena), arena);
       if (value.is(Kind::null)) continue;
       char* const key =
-          by_value_.begin_item(grouping_key_size(keys[i]) + longest_sort_key(value) + sizeof studied_);
-      char* const key_end = write_sort_key_padded(write_grouping_key(key, keys[i]), value, descending_);
-      by_value_.end_item(key_end, write_serial(key_end, studied_));
+          items.begin_item(grouping_key_size(keys[i]) + longest_sort_key(value) + sizeof serial);
+      char* const key_end =
+          write_sort_key_padded(keyed ? write_grouping_key(key, keys[i]) : key, value, descending_);
+      items.end_item(key_end, write_serial(key_end, serial));
     }
+    Sorter::Chunk chunk = by_value_.prepare(items.bytes());
+    turn.wait();
+    by_value_.add(std::move(chunk));
   }
 
   void conclude() {
     keys_.check_seen();
     argument_[0].check_fields();
+    ranks_.resize(std::min<uint64_t>(studied_, most_ranks_));
     std::string previous;
     for (int64_t position = 0, rank = 0; const std::optional<Item> item = by_value_.peek(); by_value_.pop()) {
       const std::string_view key = item->key();
-      position = previous.starts_with(key.substr(0, grouping_key_size(read_grouping_key(key.data()))))
+      position = keys_.fields().empty() ||
+                         previous.starts_with(key.substr(0, grouping_key_size(read_grouping_key(key.data()))))
                      ? position + 1
                      : 1;
-      if (key != previous) rank = position;
-      previous = key;
+      if (key != previous) {
+        rank = position;
+        previous = key;
+      }
+      if (const uint64_t serial = read_serial(item->payload().data()); serial < ranks_.size()) {
+        ranks_[serial] = rank;
+        continue;
+      }
       char* const key_end = copy(by_serial_.begin_item(2 * sizeof rank), item->payload());
       by_serial_.end_item(key_end, store(key_end, rank));
     }
@@ -86,22 +105,30 @@ class Rank final : public Filter {
     ColumnBuilder column(batch.row_count);
     turn.wait();
     for (const uint32_t row : batch.rows) {
-      const std::optional<Item> item = by_serial_.peek();
-      const bool ranked = item && read_serial(item->key().data()) == passed_;
-      column.set(row, ranked ? Value::of_integer(load<int64_t>(item->payload().data())) : Value::null());
-      if (ranked) by_serial_.pop();
-      ++passed_;
+      const int64_t rank = take_rank(passed_++);
+      column.set(row, rank > 0 ? Value::of_integer(rank) : Value::null());
     }
     batch.set_column({name_, column.finish(batch)});
   }
 
  private:
+  // Zero for a record that has none.
+  int64_t take_rank(uint64_t serial) {
+    if (serial < ranks_.size()) return ranks_[serial];
+    const std::optional<Item> item = by_serial_.peek();
+    if (!item || read_serial(item->key().data()) != serial) return 0;
+    by_serial_.pop();
+    return load<int64_t>(item->payload().data());
+  }
+
   std::string name_;
   KeyFields keys_;
   std::vector<Expression> argument_;
   bool descending_ = false;
   Sorter by_value_;
   Sorter by_serial_;
+  size_t most_ranks_;
+  std::vector<int64_t> ranks_;
   uint64_t studied_ = 0;
   uint64_t passed_ = 0;
 };

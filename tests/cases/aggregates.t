@@ -85,3 +85,12 @@ $ csvsrc in.csv | fmap -k k 's = sum(v)' 'r = rank(v, "desc")' --memory 1M --thr
 
 === the fields of an empty JSON input stay unknown
 $ : | jsonsrc | fmap 's = sum(v)' 'r = rank(v)' | fcut a | fsink
+
+=== ranks beyond those that fit in memory are sorted back, nulls among them
+$ seq 100000 | csvsrc --names n | fmap 'v = if(n % 3 != 0, 100001 - n)' | fmap 'r = rank(v)' --memory 1M | ffilter 'n in [1, 3, 50000, 99999, 100000]' | fcut n r | fsink
+n,r
+1,66667
+3,
+50000,33334
+99999,
+100000,1

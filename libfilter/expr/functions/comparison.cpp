@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <functional>
 #include <unordered_set>
 
@@ -101,6 +102,7 @@ Value is_among(const Arguments& given) {
 // The elements of a list that is written out in the expression.
 struct Choices {
   std::unordered_set<std::string_view> words;
+  std::bitset<256> initials;   // of the words, which rules out most cells at a glance
   std::vector<Value> numbers;  // sorted
   std::vector<Value> all;
 };
@@ -110,8 +112,11 @@ bool number_less(Value a, Value b) { return compare_numbers(a, b) < 0; }
 Value is_among_choices(const Arguments& given) {
   const auto& choices = *static_cast<const Choices*>(given.node.prepared.get());
   const Value value = given[0];
-  if (value.is(Kind::cell) && choices.words.size() == choices.all.size())
-    return Value::of_boolean(choices.words.contains(trim(value.chars())));
+  if (value.is(Kind::cell) && choices.words.size() == choices.all.size()) {
+    const std::string_view text = trim(value.chars());
+    return Value::of_boolean(!text.empty() && choices.initials[static_cast<uint8_t>(text[0])] &&
+                             choices.words.contains(text));
+  }
   if (const Value number = quick_number(value);
       number.is_number() && choices.numbers.size() == choices.all.size()) {
     return Value::of_boolean(std::ranges::binary_search(choices.numbers, number, number_less));
@@ -135,7 +140,10 @@ void prepare_choices(Node& node, Arena& constants) {
                          : item.is(Kind::spelled) ? as_number(item, constants)
                                                   : item;
     choices->all.push_back(choice);
-    if (is_plain_word(choice)) choices->words.insert(choice.chars());
+    if (is_plain_word(choice)) {
+      choices->words.insert(choice.chars());
+      choices->initials.set(static_cast<uint8_t>(choice.chars()[0]));
+    }
     if (choice.is_number()) choices->numbers.push_back(choice);
   }
   std::ranges::sort(choices->numbers, number_less);

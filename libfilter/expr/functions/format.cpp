@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "libfilter/expr/functions/arithmetic.hpp"
@@ -32,7 +33,7 @@ struct Placeholder {
 };
 
 char take_any(std::string_view& text, std::string_view choices) {
-  if (text.empty() || choices.find(text[0]) == std::string_view::npos) return 0;
+  if (text.empty() || std::ranges::find(choices, text[0]) == choices.end()) return 0;
   return std::exchange(text, text.substr(1))[0];
 }
 
@@ -67,7 +68,7 @@ bool read_options(std::string_view text, Placeholder& into) {
   return text.empty() && (other_base ? into.separator : into.prefix) == 0;
 }
 
-// Appends the pattern's own text, and calls `fill` for each placeholder. Both return a fault, or null.
+// Appends the pattern's own text, and calls `fill` for each placeholder. Returns a fault, or null.
 template <typename Fill>
 Value expand(std::string_view pattern, size_t values, std::string& out, Fill fill) {
   for (size_t next = 0; !pattern.empty();) {
@@ -92,10 +93,24 @@ Value expand(std::string_view pattern, size_t values, std::string& out, Fill fil
       return Value::fault("has a malformed placeholder; sluice-expressions(7) shows the forms");
     if (std::max(placeholder.width, placeholder.precision.value_or(0)) > most_width)
       return Value::fault("asks for a width of over a million");
-    if (const Value trouble = fill(placeholder); trouble.is(Kind::fault)) return trouble;
+    fill(placeholder);
     pattern.remove_prefix(close + 1);
   }
   return Value::null();
+}
+
+struct Pattern {
+  std::vector<std::pair<std::string, Placeholder>> parts;  // each with the text before it
+  std::string rest;
+  Value trouble = Value::null();  // a fault, if it is malformed after those
+};
+
+Pattern read_pattern(std::string_view text, size_t values) {
+  Pattern pattern;
+  pattern.trouble = expand(text, values, pattern.rest, [&](const Placeholder& placeholder) {
+    pattern.parts.emplace_back(std::exchange(pattern.rest, {}), placeholder);
+  });
+  return pattern;
 }
 
 // Rounded as round() does it, and not as the nearest double would be.
@@ -131,7 +146,7 @@ std::string dress_number(std::string_view spelled, const Placeholder& how) {
     text += minus != 0 ? minus : how.sign;
   if (how.prefix != 0) text += {'0', how.type};
   const size_t start = text.size();
-  const size_t digits = std::min(spelled.find_first_not_of("0123456789"), spelled.size());
+  const auto digits = static_cast<size_t>(std::ranges::find_if_not(spelled, is_digit) - spelled.begin());
   for (size_t i = 0; i < digits; ++i) {
     if (how.separator != 0 && i > 0 && (digits - i) % 3 == 0) text += how.separator;
     text += spelled[i];
@@ -153,8 +168,8 @@ void append_aligned(std::string& out, std::string_view text, const Placeholder& 
 
 // Returns a fault, or null.
 Value append_value(std::string& out, const Placeholder& how, Value value, Arena& arena) {
-  const bool is_number =
-      how.type == 0 && (how.width > 0 || how.precision) && type_name(value, arena) == "number";
+  const bool is_number = how.type == 0 && !how.needs_number() && (how.width > 0 || how.precision) &&
+                         type_name(value, arena) == "number";
   if (!how.needs_number() && !(is_number && how.precision)) {
     const std::string_view text = text_of(value, arena);
     append_aligned(out, how.precision ? first_characters(text, *how.precision) : text, how, is_number);
@@ -169,21 +184,27 @@ Value append_value(std::string& out, const Placeholder& how, Value value, Arena&
 }  // namespace
 
 Value format_values(const Arguments& given) {
+  Pattern varying;
+  const auto* pattern = static_cast<const Pattern*>(given.node.prepared.get());
+  if (pattern == nullptr) pattern = &(varying = read_pattern(given.text(0), given.size() - 1));
   std::string out;
-  const Value trouble = expand(given.text(0), given.size() - 1, out, [&](const Placeholder& placeholder) {
+  for (const auto& [before, placeholder] : pattern->parts) {
     if (out.size() > limits::record_bytes) return too_long();
-    return append_value(out, placeholder, given[placeholder.argument], given.arena);
-  });
-  return trouble.is(Kind::fault) ? trouble : text_within_limit(out, given.arena);
+    const Value trouble = append_value(out += before, placeholder, given[placeholder.argument], given.arena);
+    if (trouble.is(Kind::fault)) return trouble;
+  }
+  return pattern->trouble.is(Kind::fault) ? pattern->trouble
+                                          : text_within_limit(out += pattern->rest, given.arena);
 }
 
 void check_format(Node& node, Arena& /*constants*/) {
-  const Node& pattern = node.children[0];
-  if (!pattern.is_constant() || !pattern.constant.is(Kind::text)) return;
-  std::string unused;
-  const Value trouble = expand(pattern.constant.chars(), node.children.size() - 1, unused,
-                               [](const Placeholder& /*any*/) { return Value::null(); });
-  if (trouble.is(Kind::fault)) pattern.syntax->refuse(fmt::format("this {}", trouble.reason()));
+  const Node& text = node.children[0];
+  if (!text.is_constant() || !text.constant.is(Kind::text)) return;
+  const auto pattern =
+      std::make_shared<Pattern>(read_pattern(text.constant.chars(), node.children.size() - 1));
+  if (pattern->trouble.is(Kind::fault))
+    text.syntax->refuse(fmt::format("this {}", pattern->trouble.reason()));
+  node.prepared = pattern;
 }
 
 }  // namespace filter

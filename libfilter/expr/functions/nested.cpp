@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "libfilter/base/search.hpp"
 #include "libfilter/expr/function.hpp"
 #include "libfilter/expr/functions/arithmetic.hpp"
 #include "libfilter/expr/functions/size_limit.hpp"
@@ -33,6 +34,13 @@ Value element(Value list, Value position, Arena& arena) {
   return Value::null();
 }
 
+bool is_alike(std::string_view name, std::string_view key) {
+  if (name.size() != key.size()) return false;
+  const bool starts_otherwise =
+      is_letter(name[0]) && is_letter(key[0]) && (name[0] | 0x20) != (key[0] | 0x20);
+  return !starts_otherwise && folded(name) == folded(key);
+}
+
 // As with fields, a key that differs only in case will do if it is the only one.
 Value member(Value object, std::string_view key, Arena& arena) {
   Value exact = Value::null();
@@ -44,7 +52,7 @@ Value member(Value object, std::string_view key, Arena& arena) {
     if (name == key) {
       exact = items.value();
       found = true;
-    } else if (!found && name.size() == key.size() && folded(name) == folded(key)) {
+    } else if (!found && is_alike(name, key)) {
       similar = items.value();
       ++similar_count;
     }
@@ -83,28 +91,47 @@ Value make_object(const Arguments& given) {
 // An empty separator splits into characters.
 Value split_text(const Arguments& given) {
   const std::string_view separator = given.text(1);
-  JsonBuilder list(false, given.arena);
   std::string_view rest = given.text(0);
+  const bool plain = find_padded(rest, needs_json_escape) >= rest.size();
+  const size_t most_parts = rest.size() / std::max<size_t>(separator.size(), 1) + 1;
+  char* const start =
+      given.arena.allocate((plain ? rest.size() : longest_json_string(rest)) + 3 * most_parts + padding);
+  char* to = store(start, '[');
   for (bool more = !rest.empty(); more;) {
-    const size_t end = separator.empty() ? first_characters(rest, 1).size() : rest.find(separator);
-    list.add(Value::of_text(rest.substr(0, end)));
+    const size_t end = separator.empty() ? first_characters(rest, 1).size() : search_padded(rest, separator);
+    const std::string_view part = rest.substr(0, end);
+    to = plain ? store(copy_padded(store(to, '"'), part), '"') : write_json_string(to, part);
     more = end < rest.size();
-    if (more) rest.remove_prefix(end + separator.size());
+    if (!more) break;
+    *to++ = ',';
+    rest.remove_prefix(end + separator.size());
   }
-  return within_limit(list.finish());
+  return within_limit(Value::of_text({start, store(to, ']')}, Kind::nested));
 }
 
 Value join(const Arguments& given) {
   if (!given[0].is(Kind::nested)) return not_nested(given[0]);
-  std::string text;
+  const std::string_view list = given.text(0);
+  const std::string_view separator = given.size() > 1 ? given.text(1) : ",";
+  // No element is longer than its JSON, where a comma follows it.
+  size_t size = list.size();
+  for (JsonItems items(given[0], given.arena); separator.size() > 1 && items.next();)
+    size += items.token() == "null" ? 0 : separator.size();
+  if (size > list.size() + separator.size() + limits::record_bytes) return too_long();
+  char* const start = given.arena.allocate(size + padding);
+  char* to = start;
+  const bool has_escapes = find_padded(list, [](Sixteen bytes) { return bytes == '\\'; }) < list.size();
   bool first = true;
   for (JsonItems items(given[0], given.arena); items.next();) {
-    if (items.value().is(Kind::null)) continue;
-    if (!std::exchange(first, false)) text += given.size() > 1 ? given.text(1) : ",";
-    text += text_of(items.value(), given.arena);
-    if (text.size() > limits::record_bytes) return too_long();
+    const std::string_view token = items.token();
+    const bool plain = !has_escapes && token.size() >= 2 && token[0] == '"';
+    const Value item = plain ? Value::of_text(token.substr(1, token.size() - 2)) : items.value();
+    if (item.is(Kind::null)) continue;
+    if (!std::exchange(first, false))
+      to = separator.size() == 1 ? store(to, separator[0]) : copy(to, separator);
+    to = copy_padded(to, text_of(item, given.arena).substr(0, token.size()));
   }
-  return Value::of_text(given.arena.copy(text));
+  return within_limit(Value::of_text({start, to}));
 }
 
 Value keys(const Arguments& given) {
@@ -121,6 +148,7 @@ Value parse_json(const Arguments& given) {
 }
 
 Value to_json(const Arguments& given) {
+  if (given[0].is(Kind::nested)) return Value::of_text(given.text(0));
   std::string text;
   append_json(text, given[0], given.arena);
   return text_within_limit(text, given.arena);

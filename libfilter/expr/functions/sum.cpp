@@ -5,6 +5,13 @@
 namespace filter {
 
 void Sum::add_otherwise(Value number) {
+  // Doubles as programs print them differ in their decimals. Scaled up, such a number stays under 10^37.
+  const int fewer = scale_ - number.scale();
+  if (number.is(Kind::decimal) && fewer > 0 && fewer <= 18 && !wide_) {
+    units_ += Int128{number.units()} * static_cast<int64_t>(powers_of_ten[fewer]);
+    wide_ = units_ > powers_of_ten[37] || units_ < -powers_of_ten[37];
+    return;
+  }
   if (scale_ != inexact) {
     if (const auto exact =
             number.is_exact() ? filter::add({units_, scale_}, number.decimal()) : std::nullopt) {

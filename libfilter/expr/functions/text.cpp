@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "libfilter/base/search.hpp"
 #include "libfilter/expr/function.hpp"
 #include "libfilter/expr/functions/format.hpp"
 #include "libfilter/expr/functions/size_limit.hpp"
@@ -15,7 +16,9 @@ Value count_of(size_t count) { return Value::of_integer(static_cast<int64_t>(cou
 
 // Searching goes by what is seen, so an accent matches however it is encoded.
 std::string_view searchable(const Arguments& given, size_t i) {
-  return composed(text_of(given[i], given.arena), given.arena);
+  const std::string_view text = text_of(given[i], given.arena);
+  const bool ascii = find_padded(text, [](Sixteen bytes) { return bytes >= 0x80; }) >= text.size();
+  return ascii ? text : composed(text, given.arena);
 }
 
 Value length(const Arguments& given) {
@@ -42,20 +45,31 @@ Value substring(const Arguments& given) {
 Value replace(const Arguments& given) {
   std::string_view rest = searchable(given, 0);
   const std::string_view old = searchable(given, 1);
-  size_t at = old.empty() ? std::string_view::npos : rest.find(old);
+  const std::string_view substitute = given.text(2);
+  size_t at = old.empty() ? std::string_view::npos : search_padded(rest, old);
   if (at == std::string_view::npos) return given[0];
-  std::string result;
-  for (; at != std::string_view::npos; at = rest.find(old)) {
-    result.append(rest.substr(0, at)).append(given.text(2));
-    rest.remove_prefix(at + old.size());
-    if (result.size() > limits::record_bytes) return too_long();
+  size_t size = rest.size();
+  for (std::string_view ahead = rest.substr(at); substitute.size() > old.size();) {
+    size += substitute.size() - old.size();
+    if (size > limits::record_bytes) return too_long();
+    ahead.remove_prefix(old.size());
+    const size_t next = search_padded(ahead, old);
+    if (next == std::string_view::npos) break;
+    ahead.remove_prefix(next);
   }
-  return Value::of_text(given.arena.copy(result.append(rest)));
+  char* const start = given.arena.allocate(size + padding);
+  char* to = start;
+  for (; at != std::string_view::npos; at = search_padded(rest, old)) {
+    to = copy_padded(copy_padded(to, rest.substr(0, at)), substitute);
+    rest.remove_prefix(at + old.size());
+  }
+  return Value::of_text({start, copy_padded(to, rest)});
 }
 
 Value contains(const Arguments& given) {
   if (!given[0].is(Kind::nested) || !given.text(0).starts_with('[')) {
-    return Value::of_boolean(searchable(given, 0).find(searchable(given, 1)) != std::string_view::npos);
+    return Value::of_boolean(search_padded(searchable(given, 0), searchable(given, 1)) !=
+                             std::string_view::npos);
   }
   for (JsonItems items(given[0], given.arena); items.next();) {
     if (is_true(equal(items.value(), given[1], given.arena))) return Value::of_boolean(true);
@@ -72,7 +86,7 @@ Value ends_with(const Arguments& given) {
 
 Value index_of(const Arguments& given) {
   const std::string_view text = searchable(given, 0);
-  const size_t at = text.find(searchable(given, 1));
+  const size_t at = search_padded(text, searchable(given, 1));
   return at == std::string_view::npos ? Value::of_integer(-1)
                                       : count_of(count_characters(text.substr(0, at)));
 }
@@ -86,10 +100,17 @@ Value pad(const Arguments& given) {
       std::max<int64_t>(given.integer(1), 0) - static_cast<int64_t>(count_characters(searchable(given, 0)));
   if (missing <= 0 || filler_length == 0) return given[0];
   if (static_cast<size_t>(missing) > limits::record_bytes / 4) return too_long().blaming(1);
-  std::string fill;
-  for (size_t i = 0; i < missing / filler_length; ++i) fill += filler;
-  fill += first_characters(filler, missing % filler_length);
-  return Value::of_text(given.arena.copy(left ? fill.append(given.text(0)) : fill.insert(0, given.text(0))));
+  const size_t whole = missing / filler_length;
+  const std::string_view rest = first_characters(filler, missing % filler_length);
+  char* const start = given.arena.allocate(given.text(0).size() + whole * filler.size() + rest.size());
+  char* to = left ? start : copy(start, given.text(0));
+  if (filler.size() == 1) {
+    to = std::fill_n(to, whole, filler[0]);
+  } else {
+    for (size_t i = 0; i < whole; ++i) to = copy(to, filler);
+  }
+  to = copy(to, rest);
+  return Value::of_text({start, left ? copy(to, given.text(0)) : to});
 }
 
 // Nulls are passed over, but a cell of spaces is still those spaces.
@@ -115,8 +136,10 @@ Value sha256(const Arguments& given) {
   sha256_update(&context, given.text(0).size(), reinterpret_cast<const uint8_t*>(given.text(0).data()));
   sha256_digest(&context, digest.size(), digest.data());
   char* const hex = given.arena.allocate(2 * digest.size());
-  for (size_t i = 0; i < 2 * digest.size(); ++i)
-    hex[i] = "0123456789abcdef"[i % 2 == 0 ? digest[i / 2] >> 4 : digest[i / 2] & 0xF];
+  for (size_t i = 0; i < digest.size(); ++i) {
+    hex[2 * i] = "0123456789abcdef"[digest[i] >> 4];
+    hex[2 * i + 1] = "0123456789abcdef"[digest[i] & 0xF];
+  }
   return Value::of_text({hex, 2 * digest.size()});
 }
 

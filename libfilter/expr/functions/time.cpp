@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <ctime>
+#include <utility>
 
 #include "libfilter/base/error.hpp"
 #include "libfilter/base/unicode.hpp"
@@ -118,16 +119,34 @@ Value read(const Arguments& given) {
   return day_only ? Value::of_date(local_day(moment.time())) : Value::of_time(moment.time());
 }
 
+// As gmtime_r() would, but that takes a lock which all threads share.
+std::tm fields_of(Time time) {
+  const int64_t days = local_day(time);
+  const auto day = calendar_day(days);
+  const auto second = static_cast<int>(wall_seconds(time) - days * seconds_per_day);
+  return {.tm_sec = second % 60,
+          .tm_min = second / 60 % 60,
+          .tm_hour = second / 3600,
+          .tm_mday = static_cast<int>(static_cast<unsigned>(day.day())),
+          .tm_mon = static_cast<int>(static_cast<unsigned>(day.month())) - 1,
+          .tm_year = static_cast<int>(day.year()) - 1900,
+          .tm_wday = static_cast<int>(chrono::weekday(chrono::sys_days(chrono::days(days))).c_encoding()),
+          .tm_yday = static_cast<int>(days - day_number(day.year() / 1 / 1)),
+          .tm_isdst = 0,
+          .tm_gmtoff = time.offset * 60,
+          .tm_zone = "GMT"};
+}
+
 Value format_time(const Arguments& given) {
   const Time time = given[0].time();
-  const time_t wall = wall_seconds(time);
-  std::tm fields = {};
-  gmtime_r(&wall, &fields);
-  fields.tm_gmtoff = time.offset * 60;
+  const std::tm fields = fields_of(time);
 
   // strftime() lacks %f, and would take the other two from the machine's zone.
   std::string pattern;
-  for (std::string_view rest = given.text(1); !rest.empty();) {
+  std::string_view rest = given.text(1);
+  if (std::ranges::none_of(rest, [](char c) { return c == 'f' || c == 's' || c == 'Z'; }))
+    pattern = std::exchange(rest, {});
+  while (!rest.empty()) {
     const std::string_view item = rest.substr(0, rest[0] == '%' ? 2 : 1);
     rest.remove_prefix(item.size());
     if (item == "%f") {
@@ -148,6 +167,7 @@ Value from_epoch(const Arguments& given) {
   if (!seconds.is_exact() || std::abs(seconds.real()) > 253402300799) {
     return Value::fault("is too many seconds for the years up to 9999; divide milliseconds by 1000");
   }
+  if (seconds.scale() == 0) return checked_time({seconds.units()});
   const Division parts = *divide_whole(seconds.decimal(), {1, 0});
   return checked_time({static_cast<int64_t>(parts.quotient.units),
                        static_cast<uint32_t>(shift(parts.remainder, 9)->units), 0});
@@ -166,7 +186,8 @@ Value month(const Arguments& given) {
 }
 Value day(const Arguments& given) { return Value::of_integer(static_cast<unsigned>(day_of(given[0]).day())); }
 Value weekday(const Arguments& given) {
-  return Value::of_integer(chrono::weekday(chrono::sys_days(day_of(given[0]))).iso_encoding());
+  return Value::of_integer(
+      chrono::weekday(chrono::sys_days(chrono::days(local_day(given[0].time())))).iso_encoding());
 }
 
 // A date stays a date as long as it is at midnight.
@@ -258,7 +279,11 @@ chrono::seconds offset_at(const zones::time_zone& zone, date::sys_seconds instan
   const auto day_at = [](date::sys_seconds at) {
     return chrono::year_month_day(chrono::floor<chrono::days>(at));
   };
-  const zones::sys_info info = zone.get_info(instant);
+  // Times mostly come close together, and a look-up searches and copies the zone's abbreviation.
+  thread_local const zones::time_zone* latest = nullptr;
+  thread_local zones::sys_info info;
+  if (std::exchange(latest, &zone) != &zone || instant < info.begin || instant >= info.end)
+    info = zone.get_info(instant);
   const chrono::year_month_day day = day_at(instant);
   if (day.year() <= last_listed || day_at(info.begin).year() != last_listed) return info.offset;
   for (chrono::year year = last_listed;; --year) {

@@ -1,11 +1,12 @@
 #include "libfilter/formats/plot/plot_sink.hpp"
 
 #include <filesystem>
-#include <map>
+#include <unordered_map>
 
 #include "libfilter/expr/functions/sum.hpp"
 #include "libfilter/formats/plot/chart.hpp"
 #include "libfilter/formats/table/terminal.hpp"
+#include "libfilter/ops/keys.hpp"
 #include "libfilter/record/reading.hpp"
 
 namespace filter {
@@ -18,16 +19,17 @@ class Categories {
  public:
   size_t find(Value value, Arena& arena) {
     const bool null = is_null(value);
-    const std::string_view key = null ? "" : key_text(value, arena);
+    const std::string_view key = null ? "" : key_part(value, arena);
     if (const auto found = numbers_.find(key); found != numbers_.end()) return found->second;
     labels.push_back(key.empty() ? "(none)" : printable(first_characters(trim(text_of(value, arena)), 200)));
-    return numbers_.emplace(key, numbers_.size()).first->second;
+    return numbers_.emplace(keys_.copy(key), numbers_.size()).first->second;
   }
 
   std::vector<std::string> labels;
 
  private:
-  std::map<std::string, size_t, std::less<>> numbers_;
+  Arena keys_;
+  std::unordered_map<std::string_view, size_t> numbers_;
 };
 
 // One field of a batch's selected rows.
