@@ -40,3 +40,4 @@ shared_module(
 test('unit', unit_tests, protocol: 'gtest', timeout: 120)
 
 executable('bench_chains', 'bench/chains.cpp', dependencies: libfilter, build_by_default: false)
+executable('bench_serial', 'bench/serial.cpp', dependencies: libfilter, build_by_default: false)

@@ -6,6 +6,7 @@ from typing import Any
 
 from . import cases
 from .cases import job_file, read, scan
+from .causes import CAUSES
 from .model import Case, Contender
 from .peers import duckdb, polars, qsv
 from .shapes import WIDTHS
@@ -355,4 +356,5 @@ CALLS = [
     replace(TOTALS, name="api-pull-push", ours="bench_chains pull-push"),
 ]
 
-WIDE = [*TOOLS, *FORMATS, *FUNCTIONS, *SHAPES, *CALLS]
+WIDE = [replace(entry, cause=CAUSES.get(entry.name, ""))
+        for entry in (*TOOLS, *FORMATS, *FUNCTIONS, *SHAPES, *CALLS)]
