@@ -24,6 +24,14 @@ if cpp.get_define('__GLIBCXX__', prefix: '#include <cstddef>') != ''
   add_project_link_arguments('-Wl,--push-state,--no-as-needed,-lstdc++,--pop-state', language: 'cpp')
 endif
 
+# An ordinary build does without, as it must notice a missing #include, and ccache would not serve it.
+precompiled = []
+if get_option('b_sanitize') != 'none'
+  precompiled = meson.current_source_dir() / 'tests/precompiled/common.hpp'
+  add_project_arguments(cpp.get_supported_arguments('-fpch-instantiate-templates'), language: 'cpp')
+endif
+coverage = get_option('fuzzers') ? ['-fsanitize=fuzzer-no-link'] : []
+
 subdir('libfilter')
 subdir('tools')
 subdir('man')

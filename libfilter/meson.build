@@ -41,7 +41,7 @@ foreach target, flags : kernel_targets
   kernels += static_library(
     'kernels_' + target,
     'formats/simd/kernels.cpp',
-    cpp_args: flags + ['-O3', '-DSLUICE_KERNELS=@0@_kernels'.format(target)],
+    cpp_args: flags + coverage + ['-O3', '-DSLUICE_KERNELS=@0@_kernels'.format(target)],
     include_directories: root,
   )
 endforeach
@@ -246,6 +246,8 @@ sources = files(
 archive = static_library(
   'filter',
   sources,
+  cpp_args: coverage,
+  cpp_pch: precompiled,
   link_whole: kernels,
   dependencies: dependencies,
   include_directories: root,

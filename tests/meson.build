@@ -28,6 +28,7 @@ unit_tests = executable(
   'unit/round_trip_test.cpp',
   'unit/sorter_test.cpp',
   'unit/stream_test.cpp',
+  cpp_pch: precompiled,
   dependencies: [libfilter, jobs] + test_libraries,
   # What is tested is optimised; optimising the tests themselves only makes the build longer.
   override_options: ['optimization=0'],
@@ -41,3 +42,19 @@ test('unit', unit_tests, protocol: 'gtest', timeout: 120)
 
 executable('bench_chains', 'bench/chains.cpp', dependencies: libfilter, build_by_default: false)
 executable('bench_serial', 'bench/serial.cpp', dependencies: libfilter, build_by_default: false)
+
+if get_option('b_sanitize') == 'thread'
+  executable(
+    'thread_tests',
+    'unit/driver_test.cpp',
+    'unit/property.cpp',
+    'unit/records.cpp',
+    'unit/restart_test.cpp',
+    'unit/stream_test.cpp',
+    cpp_pch: precompiled,
+    dependencies: [libfilter] + test_libraries,
+  )
+endif
+if get_option('fuzzers')
+  subdir('fuzz')
+endif

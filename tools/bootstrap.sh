@@ -10,6 +10,7 @@ Installs what the build needs and each GROUP, then builds into ./build, or $SLUI
 
   tests      the test libraries, and the programs that the transcripts call
   services   the servers that the tests start; none is left running, or set to start at boot
+  sanitizers what tests/sanitize needs
   lint       the formatter and the linters
   package    what tools/package.sh needs
   bench      the benchmark's peers that Debian has
@@ -42,6 +43,7 @@ packages_of() {
         echo postgresql python3-aiosmtpd openssl rabbitmq-server amqp-tools curl \
             slurmctld slurmd slurm-client iproute2
         ;;
+    sanitizers) echo clang-19 libclang-rt-19-dev llvm-19 mold ;;
     lint) echo git clang-format-19 clang-tidy-19 shellcheck mypy flake8 ;;
     package) echo dpkg-dev ;;
     bench) echo python3 pigz isal zstd sqlite3 postgresql rabbitmq-server openssl time ;;
@@ -103,7 +105,7 @@ while (($# > 0)); do
     case $1 in
     # A folder configured before the test libraries were installed would go on without them.
     tests) groups+=("$1") meson_options+=(-Dtests=enabled) ;;
-    build | services | lint | package | bench) groups+=("$1") ;;
+    build | services | sanitizers | lint | package | bench) groups+=("$1") ;;
     -D?*=*) meson_options+=("$1") ;;
     --target)
         (($# > 1)) || fail "--target needs a name"

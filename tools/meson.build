@@ -43,7 +43,7 @@ foreach path, extra : tool_table
     hosted_sources += path + '.cpp'
   endif
 endforeach
-descriptors = static_library('descriptors', hosted_sources, dependencies: libfilter)
+descriptors = static_library('descriptors', hosted_sources, cpp_pch: precompiled, dependencies: libfilter)
 
 subdir('jobs')
 tool_table += {

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <atomic>
+#include <cstdlib>
 #include <mutex>
 #include <vector>
 
@@ -16,6 +17,16 @@
 
 namespace filter {
 namespace {
+
+// AddressSanitizer sees neither the end of a mapping nor a return to the pool. So under it, a buffer that
+// need not be shared comes from the heap, with no more room than was asked for.
+#ifdef __has_feature
+constexpr bool is_sanitized = __has_feature(address_sanitizer);
+#else
+constexpr bool is_sanitized = false;
+#endif
+
+bool is_on_heap(size_t size, const Descriptor& memory) { return is_sanitized && !memory && size <= 16 << 20; }
 
 struct Loans {
   std::atomic<uint32_t> count;
@@ -50,6 +61,7 @@ class BufferPool {
     if (size > largest) return BufferPtr(new Buffer(size, {}));
 
     std::unique_lock lock(mutex_);
+    if (is_sanitized && !sharing_) return BufferPtr(new Buffer(capacity + Buffer::header_size + padding, {}));
     auto& idle = idle_[std::countr_zero(size)];
     std::unique_ptr<Buffer> buffer;
     if (idle.empty()) {
@@ -101,12 +113,20 @@ class BufferPool {
 Buffer::Buffer(size_t size, Descriptor memory)
     : size_(size), memory_(std::move(memory)), lifetime_(std::make_shared<char>()) {
   const int flags = memory_ ? MAP_SHARED : MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
-  void* const base = mmap(nullptr, size, PROT_READ | PROT_WRITE, flags, memory_.get(), 0);
+  void* const base = is_on_heap(size, memory_)
+                         ? std::calloc(size, 1)
+                         : mmap(nullptr, size, PROT_READ | PROT_WRITE, flags, memory_.get(), 0);
   if (base == MAP_FAILED) throw std::bad_alloc();
   base_ = static_cast<char*>(base);
 }
 
-Buffer::~Buffer() { munmap(base_, size_); }
+Buffer::~Buffer() {
+  if (is_on_heap(size_, memory_)) {
+    std::free(base_);
+  } else {
+    munmap(base_, size_);
+  }
+}
 
 BufferPtr Buffer::allocate(size_t capacity) { return BufferPool::instance().allocate(capacity); }
 

@@ -12,7 +12,8 @@ constexpr std::string_view escape_letters = "\"\\/bfnrt";
 constexpr std::string_view escaped_bytes = "\"\\/\b\f\n\r\t";
 
 std::string_view inside(std::string_view token) {
-  return token.size() < 2 ? "" : token.substr(1, token.size() - 2);
+  // Even an empty result points into the token, and so has its padding.
+  return token.size() < 2 ? token.substr(0, 0) : token.substr(1, token.size() - 2);
 }
 
 // Takes \uXXXX off the front of `text`; returns 0xFFFFFFFF if that is not there.

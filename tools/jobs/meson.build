@@ -51,6 +51,6 @@ job_libraries = [
 ]
 
 jobs = declare_dependency(
-  link_with: static_library('jobs', job_sources, link_with: hosting, dependencies: job_libraries),
+  link_with: static_library('jobs', job_sources, cpp_pch: precompiled, link_with: hosting, dependencies: job_libraries),
   dependencies: job_libraries,
 )

@@ -41,6 +41,6 @@ service_table = {
 
 services = {}
 foreach name, parts : service_table
-  client = static_library(name, parts[1], dependencies: [libfilter, parts[0]])
+  client = static_library(name, parts[1], cpp_pch: precompiled, dependencies: [libfilter, parts[0]])
   services += {name: declare_dependency(link_with: client, dependencies: parts[0])}
 endforeach
