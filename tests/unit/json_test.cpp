@@ -161,6 +161,15 @@ TEST(JsonText, OnlyTheGrammarIsJson) {
     EXPECT_FALSE(is_json(arena.copy(bad))) << bad;
 }
 
+// A stream's cells are not checked, and writers read past the end of whatever text they get.
+TEST(JsonText, EvenALoneQuoteGivesTextWithPadding) {
+  Arena arena;
+  const std::string_view token = arena.copy("\"");
+  const std::string_view text = value_of_json(token, {Content::string}, arena).chars();
+  EXPECT_EQ(text, "");
+  EXPECT_TRUE(text.data() == token.data());
+}
+
 TEST(JsonText, EscapesAreUndone) {
   Arena arena;
   EXPECT_EQ(unescape_json(R"(a\n\"\\\/\u00e9\ud83d\ude00)", arena), "a\n\"\\/é😀");
