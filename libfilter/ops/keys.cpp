@@ -140,7 +140,8 @@ std::span<Key> make_keys(std::span<const Cells> columns, std::span<const uint32_
     }
     if (columns.size() > 1) {
       // Joined first and hashed afterwards, or each hash would wait for the stores that it reads.
-      char* to = arena.allocate(size + padding);
+      // The gap in front keeps what copy_padded() reads behind the last part clear of what it writes.
+      char* to = arena.allocate(padding + size + padding) + padding;
       for (size_t i = 0; i < count; ++i) {
         char* const start = to;
         for (size_t at = i; at < parts.size(); at += slice) to = store(copy_padded(to, parts[at]), separator);
