@@ -138,7 +138,11 @@ void Pipeline::supervise() {
   const auto is_running = [](const Member& member) { return member.child->descriptor() >= 0; };
   int next_signal = SIGTERM;
   while (true) {
-    if (!fault_ && hub_.is_job() && hub_.are_all_ready()) ready_.raise();
+    if (!fault_ && hub_.is_job() && hub_.are_all_ready()) {
+      // await_readiness() loads this before it reads the hub. An alarm alone does not order memory.
+      state_ = State::running;
+      ready_.raise();
+    }
     if (std::ranges::none_of(members_, is_running)) return;
 
     std::vector<pollfd> watched;
