@@ -220,7 +220,7 @@ void Pipeline::settle(size_t position) {
 
 std::string Pipeline::describe(size_t position) const {
   const std::vector<std::string>& stages = members_[position].process.stages;
-  const std::string name = in_quotes(fmt::format("{}", fmt::join(stages, " | ")));
+  std::string name = in_quotes(fmt::format("{}", fmt::join(stages, " | ")));
   if (members_.size() == 1) return name;
   size_t number = 1;
   for (size_t i = 0; i < position; ++i) number += members_[i].process.stages.size();
