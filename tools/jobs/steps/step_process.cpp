@@ -1,13 +1,13 @@
 #include "tools/jobs/steps/step_process.hpp"
 
 #include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
 #include <filesystem>
 
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/process/channel.hpp"
 #include "libfilter/process/pipeline.hpp"
 #include "tools/jobs/steps/signals.hpp"
 #include "tools/jobs/steps/step_channel.hpp"
@@ -65,17 +65,13 @@ class StepProcess {
 
  private:
   void start_here(Launch& launch) {
-    std::array<int, 2> ends = {};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
-      fail_errno("cannot make a socket");
-    Descriptor ours(ends[0]);
-    const Descriptor theirs(ends[1]);
-    Descriptor copy = Descriptor::duplicate(ours.get(), "a socket");
-    channel_.emplace(std::move(ours), std::move(copy));
-    launch.path = own_path();
+        const auto [ours, theirs] = Channel::make_pair();
+    channel_.emplace(Descriptor::duplicate(ours.descriptor(), "a socket"),
+                     Descriptor::duplicate(ours.descriptor(), "a socket"));
+launch.path = own_path();
     launch.words = {"frun", std::string(step_argument)};
     launch.streams = {STDIN_FILENO, STDOUT_FILENO};
-    launch.control = theirs.get();
+    launch.control = theirs.descriptor();
     child_.emplace(launch);
   }
 
