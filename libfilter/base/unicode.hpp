@@ -2,6 +2,7 @@
 
 // Text is UTF-8. A byte that is not counts as one character, and passes through unchanged.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
