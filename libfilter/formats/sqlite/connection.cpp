@@ -1,5 +1,7 @@
 #include "libfilter/formats/sqlite/connection.hpp"
 
+#include <unistd.h>
+
 #include <chrono>
 #include <cstring>
 #include <thread>
@@ -39,6 +41,9 @@ Connection::Connection(std::string path, bool create) : path_(std::move(path)) {
   if (code != SQLITE_OK) {
     errno = sqlite3_system_errno(handle);
     if (errno == 0) fail();
+    // SQLite has tried again to read only, and that has hidden why it could not make the file.
+    const std::string folder = file.substr(0, file.rfind('/') + 1);
+    if (create && errno == ENOENT && access(folder.c_str(), W_OK) != 0) fail_errno("cannot make", path_);
     fail_errno("cannot open", path_);
   }
   sqlite3_busy_handler(handle, wait_for_lock, const_cast<char*>(sqlite3_db_filename(handle, "main")));

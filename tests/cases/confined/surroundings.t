@@ -78,6 +78,9 @@ run = "csvsrc a.csv | fsink ../out.csv"
 cd in; unprivileged "$1"
 $ { echo n; seq 60000; } > in/a.csv; csvsrc in/a.csv | sqlitesink in/a.db t; chmod a-w in
 $ sh inside 'sqlitesrc a.db t | fsort n --memory 1M | fsink | cmp - a.csv'
+$ sh inside 'csvsrc a.csv | sqlitesink b.db t'
+! cannot make b.db: Permission denied
+? 1
 $ for last in 'fsink a.csv' 'fsink --by n d/{n}.csv' 'fsink --rejects bad.jsonl' 'TMPDIR=. fsort n --memory 1M > /dev/null'; do sh inside "csvsrc a.csv | $last" 2>&1; echo $?; done
 fsink: cannot write a.csv: Permission denied
 1
