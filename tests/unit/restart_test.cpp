@@ -74,7 +74,8 @@ std::unique_ptr<Source> source_in_batches(const Row& input, size_t size) {
     for (size_t i = first; i < std::min(first + size, input.size()); ++i) {
       if (input[i] != "bad") table.push_back({input[i]});
       if (input[i] == "bad")
-        rejects.push_back({Error(ErrorClass::parse, "bad"), std::to_string(i), static_cast<uint32_t>(table.size())});
+        rejects.push_back(
+            {Error(ErrorClass::parse, "bad"), std::to_string(i), static_cast<uint32_t>(table.size())});
     }
     batches.push_back(batch_of(table));
     batches.back().rejects = std::move(rejects);
@@ -125,7 +126,8 @@ TEST(Restart, GivesTheUnbrokenResultWhereverItCrashes) {
     const auto any_attempt = [](size_t commits) {
       return Attempt{1 + any_below(9), 1 + any_below(20), 1 + any_below(4), commits};
     };
-    for (size_t crashes = any_below(5); crashes > 0; --crashes) attempt(input, store, any_attempt(any_below(4)));
+    for (size_t crashes = any_below(5); crashes > 0; --crashes)
+      attempt(input, store, any_attempt(any_below(4)));
     require_equal(attempt(input, store, any_attempt(SIZE_MAX)), "", "the error");
     require_equal(store.rows, rows, "the rows");
     require_equal(store.rejects, rejects, "the rejects");
@@ -137,7 +139,9 @@ TEST(Restart, GivesTheUnbrokenResultWhereverItCrashes) {
 
 TEST(Restart, CommitsAfterExactlyEachChunk) {
   Store store;
-  EXPECT_EQ(attempt({"1", "2", "bad", "4", "5", "6", "7"}, store, {.chunk = 2, .batch_size = 7, .commits = 2}), "crash");
+  EXPECT_EQ(
+      attempt({"1", "2", "bad", "4", "5", "6", "7"}, store, {.chunk = 2, .batch_size = 7, .commits = 2}),
+      "crash");
   EXPECT_EQ(store.rows, (Row{"1", "4"}));
   EXPECT_EQ(decode_mark(store.mark.value_or("")).read, 4);
 }

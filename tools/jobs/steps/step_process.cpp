@@ -65,10 +65,10 @@ class StepProcess {
 
  private:
   void start_here(Launch& launch) {
-        const auto [ours, theirs] = Channel::make_pair();
+    const auto [ours, theirs] = Channel::make_pair();
     channel_.emplace(Descriptor::duplicate(ours.descriptor(), "a socket"),
                      Descriptor::duplicate(ours.descriptor(), "a socket"));
-launch.path = own_path();
+    launch.path = own_path();
     launch.words = {"frun", std::string(step_argument)};
     launch.streams = {STDIN_FILENO, STDOUT_FILENO};
     launch.control = theirs.descriptor();
