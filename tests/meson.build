@@ -58,3 +58,17 @@ endif
 if get_option('fuzzers')
   subdir('fuzz')
 endif
+
+# Never built: it tells clang-tidy how to read the sources that only other builds compile.
+static_library(
+  'linted',
+  '../examples/primes/primes_only.cpp',
+  'fuzz/csv.cpp',
+  'fuzz/expression.cpp',
+  'fuzz/harness.cpp',
+  'fuzz/json.cpp',
+  'fuzz/pipeline.cpp',
+  'fuzz/stream.cpp',
+  dependencies: libfilter,
+  build_by_default: false,
+)

@@ -263,12 +263,12 @@ for line in sys.stdin:
 """
 
 
-def parallel_script() -> Case:
+def parallel_script(name: str, fpar: str) -> Case:
     before = "csvsrc orders.csv | fhead -n 100000 | fcut id customer"
     script = f"fsink | {quote(sys.executable)} pseudonyms.py | csvsrc"
     return Case(
-        "fpar",
-        f"{before} | fpar {quote(script)} | fsink out.csv",
+        name,
+        f"{before} | {fpar} {quote(script)} | fsink out.csv",
         [Contender("without fpar", f"{before} | {script} | fsink out.csv")],
         prepare=f"printf %s {quote(PSEUDONYMS)} > pseudonyms.py")
 
@@ -303,6 +303,7 @@ CASES = [
     gzip(),
     semicolons(),
     every_cell_quoted(),
-    parallel_script(),
+    parallel_script("fpar", "fpar"),
+    parallel_script("fpar-25000", "fpar --chunk 25000"),
     remote(),
 ]
