@@ -68,6 +68,7 @@ LineEnd JobPart::recover_sink() {
 
 bool JobPart::follow(const Plan& plan, RunOptions& options) {
   for (const LineEnd& end : plan.ends) check_route(end);
+  options.routes = routes_;
   for (const auto& filter : stages_.filters) {
     if (auto* const fork = dynamic_cast<Fork*>(filter.get()))
       fork->begin(plan.ends, [this] { return last_mark(); });
@@ -81,7 +82,6 @@ bool JobPart::follow(const Plan& plan, RunOptions& options) {
     fit_filters(plan);
     return true;
   }
-  options.routes = routes_;
   fit_filters(plan);
   fit_sink(plan, options);
   return true;

@@ -217,3 +217,19 @@ $ sqlite3 o.db 'create table t (id integer primary key, v); insert into t select
 $ bad=45500 frun -q j.toml 2> /dev/null; sqlite3 o.db 'select sum(v) from t'; bad=0 frun -q j.toml; sqlite3 o.db 'select sum(v), max(v) from t'
 45000
 60000|1
+
+=== filters save their state for a branch, also in a process whose last tools are done
+--- j.toml
+[[step]]
+name = "load"
+run = '''
+csvsrc in.csv | fmap 'row = row_number()' | ftee "fvalidate 'n != $bad' | sqlitesink o.db t" |
+fcut n | fhead -n 1 | fsink top.csv
+'''
+active = [1, 5]
+chunk = 1
+$ { echo n; seq 6; } > in.csv; for bad in 3 5; do bad=$bad frun -q j.toml 2> /dev/null; done; bad=0 frun -q j.toml
+$ sqlite3 o.db 'select group_concat(row) from t'; cat top.csv
+1,2,3,4,5,6
+n
+1
