@@ -245,7 +245,9 @@ void TextSource::parse(File& file, Block& block, bool live, Batch& batch, Turn& 
 
 std::string_view peek_sample(Input& input, size_t too_short) {
   input.peek(too_short + 1);
-  return input.peek(std::max(sample_size, 2 * too_short), Clock::now() + sample_patience);
+  // Doubling stops just past the limit on a record, which is enough to refuse one.
+  const size_t doubled = std::min(2 * too_short, limits::record_bytes);
+  return input.peek(std::max(doubled, too_short + sample_size), Clock::now() + sample_patience);
 }
 
 size_t without_last_lines(std::string_view text, size_t count) {

@@ -57,11 +57,12 @@ class BufferPool {
   }
 
   BufferPtr allocate(size_t capacity) {
-    const size_t size = std::bit_ceil(std::max(capacity + Buffer::header_size + padding, smallest));
-    if (size > largest) return BufferPtr(new Buffer(size, {}));
+    const size_t needed = capacity + Buffer::header_size + padding;
+    if (needed > largest) return BufferPtr(new Buffer(needed, {}));
+    const size_t size = std::bit_ceil(std::max(needed, smallest));
 
     std::unique_lock lock(mutex_);
-    if (is_sanitized && !sharing_) return BufferPtr(new Buffer(capacity + Buffer::header_size + padding, {}));
+    if (is_sanitized && !sharing_) return BufferPtr(new Buffer(needed, {}));
     auto& idle = idle_[std::countr_zero(size)];
     std::unique_ptr<Buffer> buffer;
     if (idle.empty()) {
