@@ -1,7 +1,6 @@
 #include "libfilter/io/output.hpp"
 
 #include <fcntl.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <filesystem>
 
 #include "libfilter/base/error.hpp"
+#include "libfilter/base/random.hpp"
 
 namespace filter {
 namespace {
@@ -31,11 +31,7 @@ std::string follow_links(fs::path path) {
   return path;
 }
 
-std::string unused_name(const std::string& folder) {
-  uint64_t random = 0;
-  if (getrandom(&random, sizeof random, 0) < 0) fail_errno("cannot name a temporary file");
-  return fmt::format("{}/.sluice-{:016x}", folder, random);
-}
+std::string unused_name(const std::string& folder) { return folder + "/.sluice-" + random_name(); }
 
 // Sets `name` only on file systems, such as NFS, that have no unnamed files.
 Descriptor create_in(const std::string& folder, mode_t mode, std::string& name) {

@@ -1,8 +1,7 @@
 #include "libfilter/formats/sql/mark_table.hpp"
 
-#include <random>
-
-#include "libfilter/formats/sql/syntax.hpp"
+#include "libfilter/base/hex.hpp"
+#include "libfilter/base/random.hpp"
 
 namespace filter {
 namespace {
@@ -11,11 +10,6 @@ constexpr const char* table = "sluice_marks";
 constexpr const char* definition =
     "CREATE TABLE sluice_marks (sink text PRIMARY KEY, version integer NOT NULL, owner text NOT NULL, "
     "mark text NOT NULL)";
-
-std::string random_owner() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}", random(), random());
-}
 
 void provide_table(Database& database) {
   // Looked for first, as a user who may not create tables can have it made by somebody who may.
@@ -31,7 +25,7 @@ void provide_table(Database& database) {
 }  // namespace
 
 MarkRow::MarkRow(Database& database, std::string key)
-    : database_(database), key_(std::move(key)), owner_(random_owner()) {
+    : database_(database), key_(std::move(key)), owner_(random_name()) {
   database.begin(table);
   provide_table(database);
   // If the commit of a killed run is still under way, this waits for it.
@@ -41,7 +35,10 @@ MarkRow::MarkRow(Database& database, std::string key)
       {key_, owner_});
   if (!hex) fail(ErrorClass::system, "this step's mark in {} is from a newer Sluice; upgrade", table);
   database.commit();
-  if (!hex->empty()) found_ = from_hex(*hex);
+  if (hex->empty()) return;
+  found_ = from_hex(*hex);
+  if (!found_)
+    fail(ErrorClass::system, "this step's mark in {} is damaged; start afresh with fjob abandon", table);
 }
 
 Recovery MarkRow::recovery() const {

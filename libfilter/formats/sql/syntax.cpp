@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 
 #include "libfilter/base/bytes.hpp"
 #include "libfilter/base/error.hpp"
@@ -114,25 +113,6 @@ RecordStatement parse_record_statement(std::string_view sql, char sigil) {
 void check_parameters(size_t parameters, size_t fields) {
   if (parameters != fields || fields == 0)
     fail_usage(R"(the parameters of --sql are fields; write them as :name, or :"Other Name")");
-}
-
-std::string to_hex(std::string_view bytes) {
-  std::string digits;
-  digits.reserve(2 * bytes.size());
-  for (const char byte : bytes) {
-    for (const int half : {byte >> 4 & 15, byte & 15}) digits += "0123456789abcdef"[half];
-  }
-  return digits;
-}
-
-std::string from_hex(std::string_view digits) {
-  std::string bytes;
-  for (; digits.size() >= 2; digits.remove_prefix(2)) {
-    uint8_t byte = 0;
-    std::from_chars(digits.begin(), digits.begin() + 2, byte, 16);
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
 }
 
 std::string_view without_terminator(std::string_view query) {

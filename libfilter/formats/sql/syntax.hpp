@@ -29,10 +29,6 @@ RecordStatement parse_record_statement(std::string_view sql, char sigil);
 // Throws if the database has found parameters besides the fields.
 void check_parameters(size_t parameters, size_t fields);
 
-// Bytes as text that any database keeps: two lower-case digits for each.
-std::string to_hex(std::string_view bytes);
-std::string from_hex(std::string_view digits);
-
 // Without the semicolon and comments at its end, so that it can be a subquery.
 std::string_view without_terminator(std::string_view query);
 

@@ -1,6 +1,7 @@
 #include <atomic>
 #include <charconv>
 
+#include "libfilter/base/hex.hpp"
 #include "libfilter/formats/sql/syntax.hpp"
 #include "libfilter/formats/sqlite/connection.hpp"
 #include "libfilter/formats/sqlite/sqlite.hpp"
@@ -103,7 +104,7 @@ class SqliteCursor final : public Cursor {
     const std::string_view text = parameters_.copy(key.text);
     if (key.storage == Storage::text) return sqlite::bind(query, parameter, Value::of_text(text));
     if (key.storage == Storage::blob) {
-      const std::string bytes = from_hex(text.substr(blob_prefix.size()));
+      const std::string bytes = from_hex(text.substr(blob_prefix.size())).value();
       return sqlite3_bind_blob64(query, parameter, bytes.data(), bytes.size(), SQLITE_TRANSIENT);
     }
     int64_t integer = text == "true" ? 1 : 0;

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 
+#include "libfilter/base/random.hpp"
 #include "libfilter/driver/run.hpp"
 #include "libfilter/ops/budget.hpp"
 #include "tools/jobs/steps/inbox.hpp"
@@ -48,11 +48,7 @@ class ProcessRunner final : public Runner {
   bool is_stopping() override { return is_readable(stop_.descriptor()); }
   void pause(std::chrono::milliseconds time) override { is_readable(stop_.descriptor(), time); }
 
-  std::string random_id() override {
-    std::array<uint64_t, 2> halves = {};
-    if (getentropy(halves.data(), sizeof halves) != 0) fail_errno("cannot get random bytes");
-    return fmt::format("{:016x}{:016x}", halves[0], halves[1]);
-  }
+  std::string random_id() override { return random_name() + random_name(); }
 
   int64_t microseconds_now() override {
     using namespace std::chrono;

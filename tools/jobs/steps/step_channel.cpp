@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 
+#include "libfilter/base/hex.hpp"
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/stream/wire_errors.hpp"
 #include "libfilter/version.hpp"
@@ -38,15 +38,9 @@ Message packed(Message::Kind kind, const Parts&... parts) {
 
 // `text` is the kind, and the bytes in hexadecimal.
 Message parse_message(std::string_view text) {
-  if (text.size() % 2 == 0) fail(ErrorClass::system, "the launcher has changed what passes through it");
-  Message message = {static_cast<Message::Kind>(text[0])};
-  for (size_t at = 1; at < text.size(); at += 2) {
-    uint8_t byte = 0;
-    if (std::from_chars(&text[at], &text[at] + 2, byte, 16).ptr != &text[at] + 2)
-      fail(ErrorClass::system, "the launcher has changed what passes through it");
-    message.bytes += static_cast<char>(byte);
-  }
-  return message;
+  std::optional<std::string> bytes = text.empty() ? std::nullopt : from_hex(text.substr(1));
+  if (!bytes) fail(ErrorClass::system, "the launcher has changed what passes through it");
+  return {static_cast<Message::Kind>(text[0]), std::move(*bytes)};
 }
 
 }  // namespace
@@ -81,10 +75,8 @@ TaskResult to_result(const Message& message) {
 }
 
 void StepChannel::send(const Message& message) const {
-  std::string line = std::string(lead) + static_cast<char>(message.kind);
-  for (const char byte : message.bytes)
-    fmt::format_to(std::back_inserter(line), "{:02x}", static_cast<uint8_t>(byte));
-  write_last_words(output_.get(), line + '\n');
+  write_last_words(output_.get(),
+                   fmt::format("{}{}{}\n", lead, static_cast<char>(message.kind), to_hex(message.bytes)));
 }
 
 std::vector<Message> StepChannel::receive() {

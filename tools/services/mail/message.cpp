@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <random>
 
 #include "libfilter/base/bytes.hpp"
+#include "libfilter/base/random.hpp"
 #include "libfilter/base/unicode.hpp"
 
 namespace filter::mail {
@@ -137,10 +137,7 @@ void append_attachment_part(std::string& out, const Attachment& file) {
   append_base64_part(out, file.content);
 }
 
-std::string unguessable_word() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
-}
+std::string unguessable_word() { return random_name() + random_name(); }
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include <functional>
 #include <mutex>
 
+#include "libfilter/base/random.hpp"
 #include "libfilter/base/unicode.hpp"
 #include "tools/services/queue/amqp_connection.hpp"
 #include "tools/services/queue/transports.hpp"

@@ -1,7 +1,5 @@
 #include "tools/services/queue/broker.hpp"
 
-#include <random>
-
 #include "tools/services/queue/transports.hpp"
 
 namespace filter::queue {
@@ -18,11 +16,6 @@ std::unique_ptr<Broker> make_broker(const std::string& address,
     return make_amqp(address, certificates, cancel);
   // The address is not repeated, as it may hold a password.
   fail_usage("a queue is amqp://HOST/NAME, amqps://HOST/NAME or sqs://NAME");
-}
-
-uint64_t random_number() {
-  std::random_device random;
-  return uint64_t{random()} << 32 | random();
 }
 
 }  // namespace filter::queue

@@ -77,9 +77,6 @@ class Broker {
 std::unique_ptr<Broker> make_broker(const std::string& address,
                                     const std::optional<std::string>& certificates, const Alarm& cancel);
 
-uint64_t random_number();
-inline std::string random_name() { return fmt::format("{:016x}", random_number()); }
-
 // Throws Cancelled if `cancel` is raised first.
 inline void pause_for(std::chrono::milliseconds time, const Alarm& cancel) {
   cancel.await_input(-1, Clock::now() + time);

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <map>
 
+#include "libfilter/base/random.hpp"
 #include "tools/services/queue/sqs_client.hpp"
 #include "tools/services/queue/sqs_json.hpp"
 #include "tools/services/queue/transports.hpp"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "libfilter/base/random.hpp"
+
 namespace filter::remote {
 namespace {
 
@@ -20,7 +22,7 @@ Exchange::Exchange(queue::Broker& broker, const Alarm& cancel, const std::option
       cancel_(cancel),
       timeout_(timeout),
       pulse_(std::min<std::chrono::milliseconds>(timeout_ / 12, 5s)),
-      run_(queue::random_number()),
+      run_(random_number()),
       replies_(broker.open_replies(reply_queue)),
       address_(replies_->address()) {
   listener_ = std::thread([this] {

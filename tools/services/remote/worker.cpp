@@ -5,6 +5,7 @@
 #include <future>
 
 #include "libfilter/base/parallel.hpp"
+#include "libfilter/base/random.hpp"
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/stages/chunk_pipeline.hpp"
 #include "tools/services/queue/broker.hpp"
@@ -47,7 +48,7 @@ class Attempt {
       : shop_(shop),
         requests_(requests),
         request_(request),
-        reply_{request.run, request.number, queue::random_number()} {}
+        reply_{request.run, request.number, random_number()} {}
 
   // Returns false if another worker is to have it. A chunk whose reply queue has gone is wanted by nobody.
   bool run() {
