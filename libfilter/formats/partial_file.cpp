@@ -5,9 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <cerrno>
 #include <filesystem>
 #include <set>
@@ -15,6 +12,7 @@
 
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/io/output.hpp"
+#include "libfilter/stream/stored.hpp"
 #include "libfilter/stream/wire.hpp"
 
 namespace filter {
@@ -33,12 +31,10 @@ constexpr const char* mark_suffix = ".mark";
 constexpr const char* next_mark_suffix = ".next";
 constexpr const char* staged_suffix = ".files";
 
-uint64_t checksum(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
-
 std::string stem_of(const fs::path& target) {
   std::string name = target.filename();
   // With what is added here, it must still fit the 255 bytes of a name.
-  if (name.size() > 200) name = fmt::format("{:016x}", checksum(name));
+  if (name.size() > 200) name = fmt::format("{:016x}", stored_checksum(name));
   return target.parent_path() / (".sluice-" + name);
 }
 
@@ -153,12 +149,10 @@ std::optional<PartialFile::Saved> PartialFile::load_saved(const std::string& ste
 
   WireReader wire(bytes);
   const bool is_whole = bytes.size() > sizeof(uint64_t) + sizeof version;
-  if (const uint64_t sum = is_whole ? wire.get<uint64_t>() : 0; !is_whole || sum != checksum(wire.rest()))
+  if (const uint64_t sum = is_whole ? wire.get<uint64_t>() : 0;
+      !is_whole || sum != stored_checksum(wire.rest()))
     fail(ErrorClass::system, "{} is damaged; remove it to write the file afresh", printable(name));
-  if (const auto found = wire.get<uint32_t>(); found != version) {
-    fail(ErrorClass::system, "{} has version {}, and this program reads version {}; upgrade Sluice",
-         printable(name), found, version);
-  }
+  require_stored_version(printable(name), wire.get<uint32_t>(), version);
   Saved saved;
   for (std::string* text : {&saved.key, &saved.settings, &saved.mark, &saved.state}) *text = wire.get_text();
   saved.phase = wire.get_choice(Phase::done_staged);
@@ -178,7 +172,7 @@ void PartialFile::store_saved() const {
   wire.put_count(saved_.targets.size());
   for (const std::string& target : saved_.targets) wire.put_text(target);
   WireWriter sum;
-  sum.put(checksum(wire.bytes()));
+  sum.put(stored_checksum(wire.bytes()));
 
   const std::string next = stem_ + next_mark_suffix;
   unlink(next.c_str());

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "libfilter/formats/open_sink.hpp"
+#include "libfilter/formats/rec/rec_source.hpp"
 #include "libfilter/io/archive_output.hpp"
 #include "libfilter/stream/frame_reader.hpp"
 
@@ -30,18 +31,10 @@ class StandardInput final : public Source {
 
   void read_records() { frames_.emplace(input_); }
 
-  Task next() override { return frames_ ? next_frame() : next_block(); }
+  Task next() override { return frames_ ? claim_frame(*frames_, input_) : next_block(); }
   void interrupt() override { alarm_.raise(); }
 
  private:
-  Task next_frame() {
-    std::optional<IncomingFrame> frame = frames_->next();
-    if (!frame) return {};
-    return [frame = std::move(*frame)](Batch& batch, Turn& /*turn*/) mutable {
-      batch = decode_frame(std::move(frame));
-    };
-  }
-
   Task next_block() {
     constexpr uint32_t start = 2 * sizeof(uint32_t);  // behind the index
     const BufferPtr buffer = Buffer::allocate(start + block_size + 1);

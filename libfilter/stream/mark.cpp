@@ -1,16 +1,12 @@
 #include "libfilter/stream/mark.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
+#include "libfilter/stream/stored.hpp"
 #include "libfilter/stream/wire.hpp"
 
 namespace filter {
 namespace {
 
 constexpr uint32_t mark_version = 1;
-
-uint64_t checksum(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
 }  // namespace
 
@@ -28,19 +24,16 @@ std::string encode_mark(const Mark& mark) {
   }
   wire.put_text(mark.sink);
   for (const uint64_t count : {mark.written, mark.skipped, mark.commits}) wire.put(count);
-  wire.put(checksum(wire.bytes()));
+  wire.put(stored_checksum(wire.bytes()));
   return wire.bytes();
 }
 
 Mark decode_mark(std::string_view bytes) {
   const std::string_view body = bytes.substr(0, bytes.size() - std::min(bytes.size(), sizeof(uint64_t)));
-  if (body.size() < sizeof mark_version || load<uint64_t>(body.end()) != checksum(body))
+  if (body.size() < sizeof mark_version || load<uint64_t>(body.end()) != stored_checksum(body))
     fail(ErrorClass::system, "a saved mark is damaged, so the step cannot be resumed; use fjob abandon");
   WireReader wire(body);
-  if (const auto version = wire.get<uint32_t>(); version != mark_version) {
-    fail(ErrorClass::system, "a saved mark has version {}, and this program reads version {}; upgrade Sluice",
-         version, mark_version);
-  }
+  require_stored_version("a saved mark", wire.get<uint32_t>(), mark_version);
   Mark mark;
   mark.source = wire.get_text();
   mark.read = wire.get<uint64_t>();

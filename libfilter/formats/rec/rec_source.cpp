@@ -5,39 +5,40 @@
 namespace filter {
 namespace {
 
+template <typename Read>
+std::invoke_result_t<Read> naming_the_file(const Input& input, Read read) {
+  try {
+    return read();
+  } catch (Error& error) {
+    if (input.is_regular_file() && input.name() != "stdin") error.place.file = input.name();
+    throw;
+  }
+}
+
 class RecSource final : public Source {
  public:
   explicit RecSource(const std::string& path) : input_(path, alarm_) {}
   RecSource(Descriptor descriptor, std::string name)
       : input_(std::move(descriptor), std::move(name), alarm_) {}
 
-  Task next() override {
-    std::optional<IncomingFrame> frame = placed([&] { return frames_.next(); });
-    if (!frame) return {};
-    return [this, frame = std::move(*frame)](Batch& batch, Turn& /*turn*/) mutable {
-      batch = placed([&] { return decode_frame(std::move(frame)); });
-    };
-  }
-
+  Task next() override { return claim_frame(frames_, input_); }
   void interrupt() override { alarm_.raise(); }
 
  private:
-  template <typename Read>
-  std::invoke_result_t<Read> placed(Read read) const {
-    try {
-      return read();
-    } catch (Error& error) {
-      if (input_.is_regular_file() && input_.name() != "stdin") error.place.file = input_.name();
-      throw;
-    }
-  }
-
   Alarm alarm_;
   Input input_;
   FrameReader frames_{input_};
 };
 
 }  // namespace
+
+Source::Task claim_frame(FrameReader& frames, const Input& input) {
+  std::optional<IncomingFrame> frame = naming_the_file(input, [&] { return frames.next(); });
+  if (!frame) return {};
+  return [&input, frame = std::move(*frame)](Batch& batch, Turn& /*turn*/) mutable {
+    batch = naming_the_file(input, [&] { return decode_frame(std::move(frame)); });
+  };
+}
 
 std::unique_ptr<Source> make_rec_source(const std::string& path) { return std::make_unique<RecSource>(path); }
 
