@@ -60,6 +60,17 @@ $ xmlsrc --record itme a.xml > out
 $ echo '<feed/>' | xmlsrc --record item | fsink -t json
 []
 
+=== a name for --list or --text must be in some record, however late
+$ { echo '<r>'; yes '<i id="1"/>' | head -n 200000; echo '<i zip="2"><tag>a</tag></i></r>'; } > a.xml; echo '<r/>' > none.xml
+$ xmlsrc --list tag --text ZIP --threads 4 a.xml none.xml | ftail -n 1 | fsink
+{"zip":"2","tag":["a"]}
+$ xmlsrc --text zipp a.xml | fsink out.csv; test ! -e out.csv
+! xmlsrc: no field is named "zipp"; did you mean "zip"?
+$ xmlsrc --list tags a.xml | ftail -n 1 | fcut tag | fsink
+{"tag":"a"}
+! note: --list: no record has an element named "tags"; did you mean "tag"?
+$ xmlsrc --list tag --text zip none.xml | fsink
+
 === numbers and dates are sampled
 $ echo '<r><i d="31/01/2024" v="1.234,5"/><i d="02/03/2024" v="1,250"/></r>' | xmlsrc | fmap 'd = month(d)' 'v = v * 2' | fsink
 {"d":1,"v":2469.0}
@@ -106,10 +117,18 @@ $ jq -c '[.class, .line, .record]' bad.jsonl
 ["parse",4,"<i a=\"&nbsp;\"/>"]
 ["parse",5,"<i><a>1 < 2</a></i>"]
 
+=== and so can a long one
+$ { echo '<r><i>R&D'; yes '<p>some text</p>' | head -n 300000; echo '</i><i>good</i></r>'; } > a.xml; xmlsrc --skip-limit 1 a.xml | fsink
+{"i":"good"}
+! skipped 1
+
 === a malformed document cannot
 $ printf '<r>\n<i><br></i>\n<i/></r>' | xmlsrc --skip-limit 9 | fsink
 ! stdin:2: invalid XML at
 ! mismatched tag
+? 1
+$ { printf '<r>\n<i><br></i>\n'; yes '<i/>'; } 2> /dev/null | xmlsrc | fsink
+! stdin:2: invalid XML at
 ? 1
 $ echo '<r><i/></r><r/>' | xmlsrc | fsink out.csv
 ! follows the root element

@@ -1,4 +1,3 @@
-#include "libfilter/base/unicode.hpp"
 #include "libfilter/cli/source_options.hpp"
 #include "libfilter/cli/tool.hpp"
 #include "libfilter/formats/xml/xml_source.hpp"
@@ -9,9 +8,7 @@ namespace {
 Stages make(const Arguments& arguments) {
   XmlOptions options;
   options.record = arguments.text("record").value_or("");
-  for (const std::string& list : arguments.all("list")) {
-    for (const std::string& name : split(list, ',')) options.lists.emplace_back(trim(name));
-  }
+  options.lists = arguments.fields("list");
   options.reading = read_reading_options(arguments);
   return make_xml_source(read_text_options(arguments), std::move(options));
 }

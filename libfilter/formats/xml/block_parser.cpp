@@ -227,8 +227,8 @@ std::optional<XmlOutline::Piece> spoiled_record(XmlOutline& outline, std::string
 }  // namespace
 
 size_t parse_xml_block(const XmlBlock& block, const XmlOptions& options, const FieldStyles& styles,
-                       Batch& batch, const std::function<void()>& flush) {
-  RecordTree tree(options, styles);
+                       XmlNamesMet& met, Batch& batch, const std::function<void()>& flush) {
+  RecordTree tree(options, styles, met);
   RecordBuilder records;
   const auto finish = [&] {
     records.finish(batch);
@@ -267,6 +267,15 @@ size_t parse_xml_block(const XmlBlock& block, const XmlOptions& options, const F
 void check_xml_block(const XmlBlock& block) {
   BlockParser parser(block, "", nullptr, {});
   if (const std::optional<Fault> fault = parser.run(block.start.context(), 0)) parser.refuse(*fault);
+}
+
+void check_unfinished_xml_record(const XmlBlock& block) {
+  BlockParser parser(block, "", nullptr, {});
+  const std::optional<Fault> fault = parser.run(block.start.context(), 0);
+  if (fault && (!block.start.is_inside_root() || fault->code == XML_ERROR_TAG_MISMATCH ||
+                fault->code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH)) {
+    parser.refuse(*fault);
+  }
 }
 
 }  // namespace filter

@@ -16,9 +16,12 @@ struct XmlBlock {
 
 // As TextParser::parse(). A malformed record is rejected, and any other fault is thrown.
 size_t parse_xml_block(const XmlBlock& block, const XmlOptions& options, const FieldStyles& styles,
-                       Batch& batch, const std::function<void()>& flush);
+                       XmlNamesMet& met, Batch& batch, const std::function<void()>& flush);
 
 // Throws the first fault, and keeps no records. The text may stop anywhere, unless it is the last.
 void check_xml_block(const XmlBlock& block);
+
+// The same for a block that starts with an unfinished record, unless skipping that would get past the fault.
+void check_unfinished_xml_record(const XmlBlock& block);
 
 }  // namespace filter

@@ -1,7 +1,5 @@
 #include "libfilter/formats/xml/record_tree.hpp"
 
-#include <algorithm>
-
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/formats/xml/layout.hpp"
 #include "libfilter/formats/xml/names.hpp"
@@ -19,6 +17,17 @@ std::string_view without_spaces(std::string_view text) {
 bool is_plumbing(std::string_view name) {
   return name == "xmlns" || name.starts_with("xmlns:") || name == "xml:space" || name.ends_with(":nil") ||
          name.ends_with(":schemaLocation") || name.ends_with(":noNamespaceSchemaLocation");
+}
+
+template <typename Matches>
+bool note_those_seen(const std::vector<Field>& wanted, Matches matches) {
+  bool any = false;
+  for (const Field& field : wanted) {
+    if (!matches(field.name())) continue;
+    field.note_seen();
+    any = true;
+  }
+  return any;
 }
 
 }  // namespace
@@ -100,9 +109,11 @@ RecordTree::Name& RecordTree::name_for(std::string_view spelling, Role role) {
   Name& name =
       all_names_.emplace_back(Name{std::string(spelling), role, &label_for(label), &label_for(distinct)});
   name.ignored = role == Role::attribute && is_plumbing(spelling);
-  name.listed = role == Role::element && std::ranges::any_of(options_.lists, [&](const std::string& wanted) {
+  name.listed = role == Role::element && note_those_seen(options_.lists, [&](const std::string& wanted) {
                   return is_named(spelling, wanted) || label == wanted;
                 });
+  if (role == Role::element) met_.elements.add(label);
+  if (!name.ignored) met_.fields.add(label);
   names.emplace(name.spelling, &name);
   return name;
 }
@@ -114,8 +125,8 @@ RecordTree::Label& RecordTree::label_for(const std::string& text) {
   label.text = text;
   append_json_string(label.key, text);
   label.key += ':';
-  const bool verbatim = std::ranges::any_of(
-      options_.reading.verbatim, [&](const Field& field) { return folded(field.name()) == folded(text); });
+  const bool verbatim = note_those_seen(
+      options_.reading.verbatim, [&](const std::string& wanted) { return folded(wanted) == folded(text); });
   const auto sampled = styles_.find(text);
   label.style = sampled != styles_.end()
                     ? sampled->second

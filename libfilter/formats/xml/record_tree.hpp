@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "libfilter/formats/xml/names_met.hpp"
 #include "libfilter/formats/xml/xml_source.hpp"
 #include "libfilter/record/builder.hpp"
 
@@ -18,7 +19,9 @@ using FieldStyles = std::unordered_map<std::string, Style>;
 // Collects the elements of one record at a time, and turns them into fields.
 class RecordTree {
  public:
-  RecordTree(const XmlOptions& options, const FieldStyles& styles) : options_(options), styles_(styles) {}
+  // The names in `options` are noted as seen when they are met.
+  RecordTree(const XmlOptions& options, const FieldStyles& styles, XmlNamesMet& met)
+      : options_(options), styles_(styles), met_(met) {}
 
   bool is_open() const { return !open_.empty(); }
   // Roughly the bytes that the record takes so far.
@@ -92,6 +95,7 @@ class RecordTree {
 
   const XmlOptions& options_;
   const FieldStyles& styles_;
+  XmlNamesMet& met_;
   std::deque<Name> all_names_;
   std::array<std::unordered_map<std::string_view, Name*>, 3> names_;  // by role
   std::unordered_map<std::string, Label> labels_;

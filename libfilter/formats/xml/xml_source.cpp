@@ -15,6 +15,10 @@ namespace {
 // Every block's parser reads the context again.
 constexpr size_t longest_context = 1 << 20;
 
+// Of a record past the limit, only so much is searched for a fault that explains it. Expat is slow over tiny
+// elements, and keeps every name.
+constexpr size_t longest_check = 16 << 20;
+
 // What has been met in all the files so far.
 struct Findings {
   bool record = false;
@@ -22,9 +26,10 @@ struct Findings {
   bool told_text = false;
   bool told_size = false;
   std::vector<std::string> other_names;
+  XmlNamesMet in_records;
 };
 
-FieldStyles sample_styles(std::string_view text, const XmlOptions& options) {
+FieldStyles sample_styles(std::string_view text, const XmlOptions& options, XmlNamesMet& met) {
   Batch batch;
   std::optional<Batch> first;
   const XmlOutline start(options.record);
@@ -33,7 +38,7 @@ FieldStyles sample_styles(std::string_view text, const XmlOptions& options) {
   while (const auto piece = outline.next(text, size)) size = piece->end;
   try {
     // A root that is the record has no pieces.
-    parse_xml_block({start, outline.is_inside_root() ? text.substr(0, size) : text, false}, options, {},
+    parse_xml_block({start, outline.is_inside_root() ? text.substr(0, size) : text, false}, options, {}, met,
                     batch, [&] {
                       if (!first) first = batch;
                       batch = {};
@@ -54,7 +59,7 @@ class XmlParser final : public TextParser {
   XmlParser(const XmlOptions& options, Input& input, Findings& findings, bool last_file)
       : options_(options),
         name_(printable(input.name())),
-        styles_(sample_styles(peek_sample(input), options)),
+        styles_(sample_styles(peek_sample(input), options, findings.in_records)),
         outline_(options.record),
         findings_(findings),
         last_file_(last_file) {}
@@ -74,6 +79,7 @@ class XmlParser final : public TextParser {
       check_long_record(whole, turn);
       return 0;
     }
+    checked_ = false;
     if (!block.last) whole.text = block.text.substr(0, size);
     const std::lock_guard lock(mutex_);
     return blocks_.emplace(block.text.data(), std::move(whole)).first->second.text.size();
@@ -83,7 +89,7 @@ class XmlParser final : public TextParser {
     std::unique_lock lock(mutex_);
     const auto entry = blocks_.extract(block.text.data());
     lock.unlock();
-    return entry ? parse_xml_block(entry.mapped(), options_, styles_, batch, flush) : 0;
+    return entry ? parse_xml_block(entry.mapped(), options_, styles_, findings_.in_records, batch, flush) : 0;
   }
 
  private:
@@ -97,12 +103,13 @@ class XmlParser final : public TextParser {
   // After a tag that is never closed, the rest of the file would pass for one record and be held in memory.
   void check_long_record(const XmlBlock& block, Turn& turn) {
     if (block.text.size() > limits::record_bytes) {
+      check_xml_block({block.start, block.text.substr(0, longest_check), false});
       fail(ErrorClass::parse,
            "the record that starts here is over {} MiB, which is the limit; name an element inside it with "
            "--record",
            limits::record_bytes >> 20);
     }
-    if (block.text.size() > 1 << 20) check_xml_block(block);
+    if (block.text.size() > 1 << 20 && !std::exchange(checked_, true)) check_unfinished_xml_record(block);
     if (block.text.size() > 16 << 20 && options_.record.empty() &&
         !std::exchange(findings_.told_size, true)) {
       turn.note(fmt::format(
@@ -141,16 +148,17 @@ class XmlParser final : public TextParser {
   XmlOutline outline_;
   Findings& findings_;
   bool last_file_;
+  bool checked_ = false;  // the start of the record that is unfinished
 
   // From cut() to parse(), by where their text starts.
   mutable std::mutex mutex_;
   mutable std::map<const char*, XmlBlock> blocks_;
 };
 
-class XmlSource final : public TextSource {
+class XmlFiles final : public TextSource {
  public:
-  XmlSource(TextOptions text, XmlOptions options)
-      : TextSource(std::move(text)), options_(std::move(options)) {}
+  XmlFiles(TextOptions text, const XmlOptions& options, Findings& findings)
+      : TextSource(std::move(text)), options_(options), findings_(findings) {}
 
  private:
   std::unique_ptr<TextParser> begin_file(size_t position, Input& input, uint64_t& line) override {
@@ -159,8 +167,48 @@ class XmlSource final : public TextSource {
                                        position + 1 == text_options().paths.size());
   }
 
+  const XmlOptions& options_;
+  Findings& findings_;
+};
+
+// Reads the files, and then tells of the names in the options that no record had.
+class XmlSource final : public Source {
+ public:
+  XmlSource(TextOptions text, XmlOptions options)
+      : options_(std::move(options)), files_(std::move(text), options_, findings_) {}
+
+  Task next() override {
+    if (ended_) return {};
+    if (Task task = files_.next()) return task;
+    ended_ = true;
+    return [this](Batch& /*batch*/, Turn& turn) {
+      turn.wait();
+      tell_unknown_names(turn);
+    };
+  }
+
+  void interrupt() override { files_.interrupt(); }
+  Progress progress() const override { return files_.progress(); }
+
+ private:
+  void tell_unknown_names(Turn& turn) const {
+    const std::vector<std::string> fields = findings_.in_records.fields.all();
+    if (fields.empty()) return;
+    for (const Field& field : options_.reading.verbatim) {
+      if (!field.was_seen()) field.fail_unknown(fields);
+    }
+    // No error, as --list is for elements that come any number of times, and that may be never.
+    for (const Field& list : options_.lists) {
+      if (list.was_seen()) continue;
+      turn.note(fmt::format("--list: no record has an element named {}{}", in_quotes(list.name()),
+                            suggest(list.name(), findings_.in_records.elements.all())));
+    }
+  }
+
   XmlOptions options_;
   Findings findings_;
+  XmlFiles files_;
+  bool ended_ = false;
 };
 
 }  // namespace

@@ -10,8 +10,8 @@
 namespace filter {
 
 struct XmlOptions {
-  std::string record;              // the name of the records' elements; empty for the root's children
-  std::vector<std::string> lists;  // elements that make a list even where there is only one
+  std::string record;        // the name of the records' elements; empty for the root's children
+  std::vector<Field> lists;  // elements that make a list even where there is only one
   ReadingOptions reading;
 };
 

@@ -17,6 +17,9 @@ $ capped 1500 'linesrc < /dev/zero | fsink out.csv'
 $ capped 1500 '{ printf "<r><i>"; yes $(printf %0999d 0); } | xmlsrc --record i | fsink out.csv'
 ! over 256 MiB, which is the limit
 ? 1
+$ capped 1500 '{ printf "<r><i>"; seq inf | paste -d "" <(yes "<a") - <(yes "/>"); } | xmlsrc --record i | fsink out.csv'
+! xmlsrc: stdin:1: the record that starts here is over 256 MiB
+? 1
 $ ls
 
 === a record just within the limit goes through
