@@ -151,9 +151,8 @@ void Invocation::add_tool(size_t position) {
   const Arguments& arguments = arguments_[position];
   if (in_job_ && (arguments.has("skip-limit") || arguments.has("rejects"))) {
     fail_usage(
-        "in a job the step skips bad records, so that a restart counts each once; in place of --skip-limit "
-        "and "
-        "--rejects, give it skip = {{ limit = N, rejects = \"FILE\" }}");
+        "in a job the step skips bad records, so that a restart counts each once; in place of "
+        "--skip-limit and --rejects, give it skip = {{ limit = N, rejects = \"FILE\" }}");
   }
   Stages own = make_stages(*at_work_, arguments);
   const bool skips = control_ && !control_->terms().skippable.empty();

@@ -50,7 +50,8 @@ Stages make_stages(const Tool& tool, const Arguments& arguments) {
   if (arguments.has("skip-limit") || arguments.has("rejects")) {
     skips = std::make_shared<Skips>(std::string(tool.name),
                                     arguments.number("skip-limit").value_or(UINT64_MAX), rejects);
-    if (rejects == "-") fail_usage("--rejects takes a file; /dev/stderr shows them");
+    if (arguments.has("rejects") && (rejects.empty() || rejects == "-"))
+      fail_usage("--rejects takes a file; /dev/stderr shows them");
     skips->refuse_to_overwrite(arguments.operands());
     if (tool.role == Role::source) skips->refuse_to_overwrite(std::vector<std::string>{"/dev/stdin"});
   }

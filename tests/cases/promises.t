@@ -143,6 +143,11 @@ a,b
 1,2
 ! --rejects
 
+=== an empty name for the rejects does not drop them
+$ printf 'a,b\n1,2\n3\n' | csvsrc --rejects "$unset" > out
+! --rejects takes a file
+? 2
+
 === rejects that cannot be saved are a failure
 $ printf 'n\nx\n' | csvsrc | fmap --rejects /dev/full 'n = -n' | fsink out.csv
 ! No space left
