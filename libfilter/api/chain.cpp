@@ -1,5 +1,6 @@
 #include "libfilter/api/chain.hpp"
 
+#include "libfilter/api/handover.hpp"
 #include "libfilter/driver/run.hpp"
 #include "libfilter/driver/skips.hpp"
 #include "libfilter/formats/open_sink.hpp"
@@ -154,7 +155,12 @@ Chain Chain::then(const std::string& name, Stages stages) && {
   return std::move(*this);
 }
 
-void Chain::run() && { filter::run(take("run", true, true), {.threads = budget_.threads}); }
+void Chain::run() && {
+  Handover runner;
+  runner.start(take("run", true, true), budget_.threads);
+  runner.finish();
+}
+
 Results Chain::pull() && { return {take("pull", true, false), budget_.threads}; }
 Feed Chain::push(Texts fields) && { return {take("push", false, true), std::move(fields), budget_.threads}; }
 

@@ -1,5 +1,7 @@
 #include "libfilter/api/handover.hpp"
 
+#include <csignal>
+
 #include "libfilter/driver/run.hpp"
 
 namespace filter {
@@ -12,6 +14,11 @@ Handover::~Handover() {
 void Handover::start(Stages stages, size_t threads) {
   run_ = std::async(std::launch::async, [this, given = std::move(stages), threads]() mutable {
     const std::unique_ptr<Handover, void (*)(Handover*)> on_exit(this, [](Handover* self) { self->close(); });
+    // A reader that closes must not kill the user's program. The run's other threads inherit this.
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
     // Files and locks are let go of as soon as the run ends.
     const Stages own = std::move(given);
     run(own, {.threads = threads});

@@ -15,7 +15,7 @@ class Handover {
   // Closes, and waits for the run.
   ~Handover();
 
-  // One of the stages is this object's other end.
+  // One of the stages may be this object's other end.
   void start(Stages stages, size_t threads);
 
   // Waits for room. Returns false once closed.

@@ -1,11 +1,10 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
-#include <filesystem>
 #include <fstream>
-#include <sstream>
 
 #include "libfilter/libfilter.hpp"
+#include "tests/unit/records.hpp"
 
 namespace filter {
 namespace {
@@ -14,10 +13,8 @@ using namespace std::chrono_literals;
 
 class Api : public testing::Test {
  protected:
-  Api() : folder_(testing::TempDir() + "sluice-api-XXXXXX") { EXPECT_NE(mkdtemp(folder_.data()), nullptr); }
-  ~Api() override { std::filesystem::remove_all(folder_); }
-
-  std::string path(const std::string& name) const { return folder_ + "/" + name; }
+  std::string path(const std::string& name) const { return folder_.path(name); }
+  std::string contents(const std::string& name) const { return folder_.content(name); }
 
   std::string file(const std::string& name, const std::string& text) const {
     std::ofstream(path(name)) << text;
@@ -31,12 +28,6 @@ class Api : public testing::Test {
     return file("numbers.csv", text);
   }
 
-  std::string contents(const std::string& name) const {
-    std::stringstream text;
-    text << std::ifstream(path(name)).rdbuf();
-    return text.str();
-  }
-
   std::string csv(Chain chain) const {
     std::move(chain).write(path("out.csv")).run();
     return contents("out.csv");
@@ -48,15 +39,15 @@ class Api : public testing::Test {
       action();
     } catch (const Error& error) {
       std::string message = error.describe();
-      if (const size_t at = message.find(folder_); at != std::string::npos)
-        message.erase(at, folder_.size() + 1);
+      if (const size_t at = message.find(folder_.path()); at != std::string::npos)
+        message.erase(at, folder_.path().size());
       return message.substr(0, message.find(';'));
     }
     return "none";
   }
 
  private:
-  std::string folder_;
+  ScratchFolder folder_;
 };
 
 TEST_F(Api, ReadsCellsAsExpressionsDo) {
@@ -134,6 +125,11 @@ TEST_F(Api, LeavingAPullStopsASourceThatIsWaiting) {
   std::fstream writer(path("live.csv"), std::ios::in | std::ios::out);
   writer << "n\n1\n2\n" << std::flush;
   EXPECT_EQ(Chain().read(path("live.csv")).pull().begin()->integer("n"), 1);
+}
+
+TEST_F(Api, APipelineThatStopsReadingDoesNotKillTheProgram) {
+  Chain().read(numbers(900000)).write_pipeline("head -c 1 > " + path("first")).run();
+  EXPECT_EQ(contents("first").size(), 1U);
 }
 
 TEST_F(Api, FeedTakesEveryKindOfValue) {

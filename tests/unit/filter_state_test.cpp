@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <span>
 
-#include "libfilter/driver/run.hpp"
 #include "libfilter/formats/csv/csv_source.hpp"
 #include "libfilter/formats/json/json_source.hpp"
 #include "libfilter/stages/cut.hpp"
@@ -26,26 +25,10 @@ using Make = std::function<Stages()>;
 
 constexpr Budget budget = {64 << 20, 1};
 
-class Collect final : public Sink {
- public:
-  explicit Collect(std::vector<Batch>& batches) : batches_(batches) {}
-  void write(Batch& batch, Turn& /*turn*/) override {
-    if (!batch.rows.empty()) batches_.push_back(batch);
-  }
-  void commit() override {}
-
- private:
-  std::vector<Batch>& batches_;
-};
-
 std::vector<Batch> parse(const std::string& text) {
   const ScratchFile file(text);
   const TextOptions options = {.paths = {file.path()}};
-  Stages stages = text.starts_with('{') ? make_json_source(options) : make_csv_source(options);
-  std::vector<Batch> batches;
-  stages.append(std::make_unique<Collect>(batches));
-  run(stages, {.threads = 1});
-  return batches;
+  return batches_of(text.starts_with('{') ? make_json_source(options) : make_csv_source(options));
 }
 
 // A batch for each record, which has only that record's fields.
@@ -75,7 +58,7 @@ class Drive {
   std::optional<std::string> save() {
     Mark mark;
     State state(mark, "tool");
-    Handle turn(*this, 0);
+    LoneTurn turn = turn_of(0);
     for (const auto& filter : stages_.filters) {
       if (!filter->save(state, turn)) return std::nullopt;
     }
@@ -95,22 +78,12 @@ class Drive {
   }
 
  private:
-  class Handle final : public Turn {
-   public:
-    Handle(Drive& drive, size_t position) : drive_(drive), position_(position) {}
-    void wait() override {}
-    void in_order(const std::function<void()>& section) override { section(); }
-    void emit(Batch& batch) override { drive_.push(position_ + 1, std::exchange(batch, {})); }
-    void satisfied() override {}
-    void note(std::string_view /*text*/) override {}
-
-   private:
-    Drive& drive_;
-    size_t position_;
-  };
+  LoneTurn turn_of(size_t position) {
+    return LoneTurn([this, position](Batch& batch) { push(position + 1, std::exchange(batch, {})); });
+  }
 
   void call(size_t position, Batch batch, const Source::Task& task) {
-    Handle turn(*this, position);
+    LoneTurn turn = turn_of(position);
     task(batch, turn);
     for (const Reject& reject : std::exchange(batch.rejects, {})) std::erase(batch.rows, reject.row);
     turn.emit(batch);

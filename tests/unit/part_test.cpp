@@ -1,6 +1,5 @@
 #include <deque>
 
-#include "libfilter/driver/run.hpp"
 #include "libfilter/formats/csv/csv_source.hpp"
 #include "libfilter/formats/json/json_source.hpp"
 #include "libfilter/formats/lines/line_source.hpp"
@@ -12,25 +11,14 @@ namespace {
 
 using MakeSource = std::function<std::unique_ptr<Source>(TextOptions)>;
 
-// Writes each record with its place.
-class PlaceSink final : public Sink {
- public:
-  explicit PlaceSink(Row& records) : records_(records) {}
-
-  void write(Batch& batch, Turn& turn) override {
-    turn.wait();
-    Arena arena;
-    for (const uint32_t row : batch.rows) {
-      const Place place = batch.origin.place(row);
-      records_.push_back(
-          fmt::format("{}:{} {}", place.file, place.line, batch.record_as_object(row, arena).chars()));
-    }
+void add_with_places(const Batch& batch, Row& records) {
+  Arena arena;
+  for (const uint32_t row : batch.rows) {
+    const Place place = batch.origin.place(row);
+    records.push_back(
+        fmt::format("{}:{} {}", place.file, place.line, batch.record_as_object(row, arena).chars()));
   }
-  void commit() override {}
-
- private:
-  Row& records_;
-};
+}
 
 void check_shares(const MakeSource& make, const std::function<std::string()>& any_file) {
   check_property(150, [&] {
@@ -44,9 +32,7 @@ void check_shares(const MakeSource& make, const std::function<std::string()>& an
     const auto read_in = [&](uint32_t count) {
       Row records;
       for (options.part = {1, count}; options.part.number <= count; ++options.part.number) {
-        Stages stages = make(options);
-        stages.append(std::make_unique<PlaceSink>(records));
-        run(stages, {.threads = 2});
+        for (const Batch& batch : batches_of(make(options))) add_with_places(batch, records);
       }
       return records;
     };

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -12,18 +13,18 @@
 namespace filter {
 namespace {
 
-class TableSink final : public Sink {
+class BatchSink final : public Sink {
  public:
-  explicit TableSink(Table& table) : table_(table) {}
+  explicit BatchSink(std::vector<Batch>& batches) : batches_(batches) {}
 
   void write(Batch& batch, Turn& turn) override {
     turn.wait();
-    for (Row& row : table_of(batch)) table_.push_back(std::move(row));
+    if (!batch.rows.empty()) batches_.push_back(batch);
   }
   void commit() override {}
 
  private:
-  Table& table_;
+  std::vector<Batch>& batches_;
 };
 
 class BatchSource final : public Source {
@@ -39,6 +40,12 @@ class BatchSource final : public Source {
   std::vector<Batch> batches_;
   size_t next_ = 0;
 };
+
+std::string content_of(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return text.str();
+}
 
 }  // namespace
 
@@ -72,11 +79,19 @@ Table table_of(const Batch& batch) {
   return table;
 }
 
+std::vector<Batch> batches_of(std::unique_ptr<Source> source) {
+  std::vector<Batch> batches;
+  Stages stages = std::move(source);
+  stages.append(std::make_unique<BatchSink>(batches));
+  run(stages, {.threads = 3});
+  return batches;
+}
+
 Table read_all(std::unique_ptr<Source> source) {
   Table table;
-  Stages stages = std::move(source);
-  stages.append(std::make_unique<TableSink>(table));
-  run(stages, {.threads = 3});
+  for (const Batch& batch : batches_of(std::move(source))) {
+    for (Row& row : table_of(batch)) table.push_back(std::move(row));
+  }
   return table;
 }
 
@@ -92,10 +107,18 @@ ScratchFile::ScratchFile(std::string_view content) : path_(testing::TempDir() + 
 
 ScratchFile::~ScratchFile() { unlink(path_.c_str()); }
 
-std::string ScratchFile::content() const {
-  std::ostringstream text;
-  text << std::ifstream(path_, std::ios::binary).rdbuf();
-  return text.str();
+std::string ScratchFile::content() const { return content_of(path_); }
+
+ScratchFolder::ScratchFolder() : prefix_(testing::TempDir() + "sluice-test-XXXXXX") {
+  if (mkdtemp(prefix_.data()) == nullptr) fail_errno("cannot make", prefix_);
+  prefix_ += '/';
 }
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(prefix_, ignored);
+}
+
+std::string ScratchFolder::content(std::string_view name) const { return content_of(path(name)); }
 
 }  // namespace filter

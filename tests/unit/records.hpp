@@ -2,6 +2,7 @@
 
 // Records in plain containers, and the stages that take a test's records in and out.
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,10 +24,27 @@ Batch batch_of(const Table& table);
 // The text of each selected record's cells.
 Table table_of(const Batch& batch);
 
-// Runs a source to its end.
+// These run a source to its end.
+std::vector<Batch> batches_of(std::unique_ptr<Source> source);
 Table read_all(std::unique_ptr<Source> source);
 
 std::unique_ptr<Source> source_of(std::vector<Batch> batches);
+
+// The turn of the only thread. What is emitted goes to `next`.
+class LoneTurn : public Turn {
+ public:
+  explicit LoneTurn(std::function<void(Batch&)> next = {}) : next_(std::move(next)) {}
+  virtual ~LoneTurn() = default;
+
+  void wait() override {}
+  void in_order(const std::function<void()>& section) override { section(); }
+  void emit(Batch& batch) override { next_(batch); }
+  void satisfied() override {}
+  void note(std::string_view /*text*/) override {}
+
+ private:
+  std::function<void(Batch&)> next_;
+};
 
 // A file that goes with this object.
 class ScratchFile {
@@ -41,6 +59,21 @@ class ScratchFile {
 
  private:
   std::string path_;
+};
+
+// A folder that goes with this object, with all that is in it.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  std::string path(std::string_view name = {}) const { return prefix_ + std::string(name); }
+  std::string content(std::string_view name) const;
+
+ private:
+  std::string prefix_;
 };
 
 }  // namespace filter

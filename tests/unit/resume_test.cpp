@@ -1,12 +1,12 @@
 // The sinks and the database sources, called as the driver calls them in a job. tests/faults kills them.
 
-#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <filesystem>
 #include <fstream>
 #include <set>
 
+#include "libfilter/formats/csv/csv_source.hpp"
 #include "libfilter/formats/open_sink.hpp"
 #include "libfilter/formats/partial_file.hpp"
 #include "libfilter/formats/sql/sql_sink.hpp"
@@ -18,20 +18,6 @@ namespace filter {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The turn of the only thread. What is emitted goes to `next`.
-class LoneTurn final : public Turn {
- public:
-  explicit LoneTurn(std::function<void(Batch&)> next = {}) : next_(std::move(next)) {}
-  void wait() override {}
-  void in_order(const std::function<void()>& section) override { section(); }
-  void emit(Batch& batch) override { next_(batch); }
-  void satisfied() override {}
-  void note(std::string_view /*text*/) override {}
-
- private:
-  std::function<void(Batch&)> next_;
-};
 
 // One run of a sink and its filters. Dropping it is a failure.
 class Attempt {
@@ -47,10 +33,20 @@ class Attempt {
   const Mark& mark() const { return mark_; }
   const Receipt& receipt() const { return recovery_.receipt; }
 
-  Attempt& write(const Table& table) {
-    Batch batch = batch_of(table);
-    mark_.read += table.size();
+  Attempt& write(const Table& table) { return write_batch(batch_of(table)); }
+
+  Attempt& write_batch(Batch batch) {
+    mark_.read += batch.rows.size();
     pass(0, batch);
+    return *this;
+  }
+
+  // Takes a batch as far as another thread may while the next mark is being committed.
+  Attempt& run_ahead(Batch batch) {
+    struct NeverComes final : LoneTurn {
+      void wait() override { throw Cancelled(); }
+    } turn;
+    EXPECT_THROW(stages_.filters.back()->process(batch, turn), Cancelled);
     return *this;
   }
 
@@ -97,20 +93,13 @@ class Attempt {
 
 class Resume : public testing::Test {
  protected:
-  void SetUp() override { fs::create_directory(folder_); }
-  void TearDown() override { fs::remove_all(folder_); }
-
-  std::string path(std::string_view name) const { return fmt::format("{}/{}", folder_, name); }
-
-  std::string content(std::string_view name) const {
-    std::ifstream file(path(name));
-    return {std::istreambuf_iterator<char>(file), {}};
-  }
+  std::string path(std::string_view name) const { return folder_.path(name); }
+  std::string content(std::string_view name) const { return folder_.content(name); }
 
   std::set<std::string> listing() const {
     std::set<std::string> names;
-    for (const auto& entry : fs::recursive_directory_iterator(folder_))
-      names.insert(entry.path().lexically_relative(folder_));
+    for (const auto& entry : fs::recursive_directory_iterator(folder_.path()))
+      names.insert(entry.path().lexically_relative(folder_.path()));
     return names;
   }
 
@@ -134,8 +123,7 @@ class Resume : public testing::Test {
   const Table second_ = {{"c", "3"}, {"a", "4"}};
 
  private:
-  ScratchFile unique_;
-  std::string folder_ = unique_.path() + ".d";
+  ScratchFolder folder_;
 };
 
 TEST_F(Resume, EveryFormatComesOutAsFromAnUnbrokenRun) {
@@ -207,6 +195,19 @@ TEST_F(Resume, FilesByKeyGoOnFromTheirJournal) {
   PartialFile::forget(again.receipt());
   EXPECT_EQ(listing(), (std::set<std::string>{"a", "a/x.csv", "b", "b/x.csv", "c", "c/x.csv"}));
   EXPECT_EQ(content("a/x.csv"), "c0,c1\na,1\na,4\n2\n");
+}
+
+TEST_F(Resume, FilesByKeyRememberTheDaysBeforeTheMarkAndNoOthers) {
+  const SinkOptions options = {.by = {Field("c0")}};
+  const auto day = [](const std::string& text) {
+    const ScratchFile csv("c0\n" + text + "\n");
+    return batches_of(make_csv_source({.paths = {csv.path()}})).at(0);
+  };
+  Attempt(file("a{c0}.csv", options)).write_batch(day("03/04/2024")).commit();
+  EXPECT_THROW(Attempt(file("a{c0}.csv", options)).write_batch(day("2024-04-03")), Error);
+
+  Attempt(file("b{c0}.csv", options)).write_batch(day("none")).run_ahead(day("03/04/2024")).commit();
+  EXPECT_NO_THROW(Attempt(file("b{c0}.csv", options)).write_batch(day("2024-04-03")));
 }
 
 TEST_F(Resume, ATableCommitsOnlyAtMarks) {

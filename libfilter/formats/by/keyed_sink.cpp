@@ -103,8 +103,10 @@ class KeySorter final : public Filter {
     const std::span<const Key> keys = make_keys(columns, batch.rows, arena, days);
     std::vector<Share> shares;
     std::vector<uint32_t> share_of(keys.size());
+    uint64_t days_admitted = 0;
     turn.in_order([&] {
       keys_.days().admit(days, batch);
+      days_admitted = keys_.days().state();
       admit(batch);
       table_.insert(keys, share_of);
       shares = divide(batch, columns, keys, share_of);
@@ -140,19 +142,21 @@ class KeySorter final : public Filter {
       start = share.text_end;
     }
     turn.wait();
+    days_added_ = days_admitted;
     for (const Addition& addition : additions) files_->add(addition);
     if (files_->journal && !additions.empty()) note_additions(*files_->journal, additions);
   }
 
   bool save(State& state, Turn& /*turn*/) override {
     save_seen(keys_.fields(), state);
-    state.put(days_state, std::to_string(keys_.days().state()));
+    state.put(days_state, std::to_string(days_added_));
     return true;
   }
 
   void restore(const State& state) override {
     restore_seen(keys_.fields(), state);
-    if (const auto days = state.find(days_state)) keys_.days().restore(std::stoull(std::string(*days)));
+    if (const auto days = state.find(days_state)) days_added_ = std::stoull(std::string(*days));
+    keys_.days().restore(days_added_);
   }
 
   std::unique_ptr<Source> finish() override {
@@ -245,6 +249,7 @@ class KeySorter final : public Filter {
   std::unordered_set<std::string_view> taken_;
   std::vector<uint32_t> latest_share_;  // of each file; stale unless that share says so
   bool begun_ = false;
+  uint64_t days_added_ = 0;  // the state of the day check, which itself may be ahead of a mark
 };
 
 class Renamer final : public Sink {
