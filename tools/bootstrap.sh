@@ -38,7 +38,7 @@ packages_of() {
             libutf8proc-dev libxxhash-dev libhowardhinnant-date-dev nettle-dev libexpat1-dev \
             libsqlite3-dev libpq-dev libtomlplusplus-dev libcurl4-openssl-dev librabbitmq-dev libssl-dev
         ;;
-    tests) echo libgtest-dev libgmock-dev librapidcheck-dev python3 zstd jq sqlite3 time bash-completion zsh fish ;;
+    tests) echo libgtest-dev libgmock-dev librapidcheck-dev python3 make zstd jq sqlite3 time bash-completion zsh fish ;;
     services)
         echo postgresql python3-aiosmtpd openssl rabbitmq-server amqp-tools curl \
             slurmctld slurmd slurm-client iproute2
