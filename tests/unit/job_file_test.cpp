@@ -120,10 +120,15 @@ TEST(Passwords, GoAndNothingElseDoes) {
       {"a://u:pw@h,b://v:pw@i", "a://u@h,b://v@i"},
       {"a://h/db?password=pw", "a://h/db"},
       {"a://h/db?password=pw&x=1&sslpassword=pw&y=2", "a://h/db?x=1&y=2"},
-      {"https://host:8080/users/a@b", "https://host:8080/users/a@b"},
-      {"https://[::1]:80/a@b me:x@y", "https://[::1]:80/a@b me:x@y"},
+      {"amqp://u:p@ss/w'rd@h/q?a=b@c", "amqp://u@h/q?a=b@c"},
+      {"smtp://me@x.org:123@h", "smtp://me@x.org@h"},
+      {"a://:pw@h,b://u:1@h and c", "a://@h,b://u@h and c"},
+      {"at 'p://h/d?password=pw': no", "at 'p://h/d': no"},
   };
   for (const auto& [text, wanted] : cases) EXPECT_EQ(without_passwords(text), wanted);
+  for (const char* const text : {"", "a:b@c", "https://host:8080/users/a@b", "https://h:8080/@me?x=1&&y",
+                                 "https://[::1]:80/a@b me:x@y", "p://[::1]:5/d?u=a@b", "x://", "x://h?"})
+    EXPECT_EQ(without_passwords(text), text);
 }
 
 }  // namespace

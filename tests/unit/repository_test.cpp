@@ -4,12 +4,11 @@
 
 #include <atomic>
 #include <cstdlib>
-#include <filesystem>
 #include <thread>
 
+#include "tests/unit/records.hpp"
 #include "tools/jobs/store/columns.hpp"
 #include "tools/jobs/store/instances.hpp"
-#include "tools/jobs/store/passwords.hpp"
 #include "tools/jobs/store/receipts.hpp"
 #include "tools/jobs/store/schema.hpp"
 
@@ -18,28 +17,11 @@ namespace {
 
 using namespace std::string_literals;
 
-TEST(Passwords, GoFromEveryUrlAndNothingElseDoes) {
-  for (const auto& [text, left] : Values{
-           {"postgres://u:pw@h:5432/d", "postgres://u@h:5432/d"},
-           {"amqp://u:p@ss/w'rd@h/q?a=b@c", "amqp://u@h/q?a=b@c"},
-           {"smtp://me@x.org:123@h", "smtp://me@x.org@h"},
-           {"a://:pw@h,b://u:1@h and c", "a://@h,b://u@h and c"},
-           {"p://h/d?password=pw&user=u&sslpassword=pw", "p://h/d?user=u"},
-           {"at 'p://h/d?password=pw': no", "at 'p://h/d': no"},
-       })
-    EXPECT_EQ(without_passwords(text), left);
-  for (const char* const text :
-       {"", "a:b@c", "https://h:8080/@me?x=1&&y", "p://[::1]:5/d?u=a@b", "x://", "x://h?"})
-    EXPECT_EQ(without_passwords(text), text);
-}
-
 // Runs on SQLite, and where TEST_POSTGRES is set, also in a schema of its own there.
 class Repository : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    folder = std::filesystem::temp_directory_path() / "sluice-XXXXXX";
-    ASSERT_NE(mkdtemp(folder.data()), nullptr);
-    location = folder + "/new/jobs.db";
+    location = folder.path("new/jobs.db");
     if (GetParam() == "postgres") {
       const std::string schema = fmt::format("unit_{}", repo::present_time());
       location = std::getenv("TEST_POSTGRES");
@@ -47,7 +29,6 @@ class Repository : public testing::TestWithParam<std::string> {
       location += "?options=-csearch_path%3D" + schema;
     }
   }
-  void TearDown() override { std::filesystem::remove_all(folder); }
 
   std::unique_ptr<Execution> begin(const Values& values = {}, bool again = false) const {
     return begin_execution(location, job, {values, values, values}, again);
@@ -66,7 +47,7 @@ class Repository : public testing::TestWithParam<std::string> {
     while (session().is_locked(id)) std::this_thread::yield();
   }
 
-  std::string folder;
+  ScratchFolder folder;
   std::string location;
   Job job = {.name = "import", .path = "/jobs/import.toml", .steps = {{.name = "load"}}};
   std::unique_ptr<repo::Session> reader;
@@ -218,7 +199,7 @@ TEST_P(Repository, AnyBytesSurviveButNoPassword) {
 TEST_P(Repository, ReceiptsGoOnceTheirMarksHave) {
   const auto run = begin();
   for (const char* const visit : {"done", "failed"})
-    run->keep_receipts(visit, {{Receipt::Kind::file, folder + "/out.csv", visit}});
+    run->keep_receipts(visit, {{Receipt::Kind::file, folder.path("out.csv"), visit}});
   run->forget_marks("done");
   run->save({});
   EXPECT_EQ(repo::load_receipts(session(), 1).size(), 1);
