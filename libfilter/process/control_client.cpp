@@ -32,18 +32,14 @@ std::unique_ptr<ControlClient> ControlClient::inherit() {
 ControlClient::ControlClient(Channel channel) : channel_(std::move(channel)) {
   const std::string message = answer();
   WireReader wire(message);
-  terms_ = get_terms(wire);
-  for (size_t count = wire.get_count(); count > 0; --count) routes_.emplace_back(wire.get_text());
+  unpack(wire, terms_);
+  unpack(wire, routes_);
 }
 
 Plan ControlClient::ready(const Readiness& readiness) {
-  WireWriter wire = begin_report(Report::ready);
-  put_flag(wire, readiness.reads_records);
-  put_flag(wire, readiness.writes_records);
-  put_ends(wire, readiness.ends);
-  const std::string message = ask(wire.bytes());
-  WireReader plan(message);
-  return {get_flag(plan), get_flag(plan), get_ends(plan)};
+  const std::string message = ask(packed(Report::ready, readiness));
+  WireReader wire(message);
+  return unpacked<Plan>(wire);
 }
 
 void ControlClient::skipped(const std::string& route, std::span<const Reject> rejects) {
@@ -54,11 +50,7 @@ void ControlClient::skipped(const std::string& route, std::span<const Reject> re
   if (WireReader refusal(message); !message.empty()) throw get_error(refusal);
 }
 
-void ControlClient::committed(const Mark& mark) {
-  WireWriter wire = begin_report(Report::committed);
-  wire.put_text(encode_mark(mark));
-  tell(wire.bytes());
-}
+void ControlClient::committed(const Mark& mark) { tell(packed(Report::committed, encode_mark(mark))); }
 
 bool ControlClient::will_redo(const std::vector<std::string>& routes) {
   WireWriter wire = begin_report(Report::outdated);

@@ -19,12 +19,10 @@ std::string route_part(std::string name) {
 }  // namespace
 
 Channel ControlHub::add(const std::vector<std::string>& names, bool is_tool) {
-  WireWriter wire;
-  put_terms(wire, oversight_.terms);
-  wire.put_count(names.size());
+  std::vector<std::string> routes;
   for (const std::string& name : names) {
     route_ += (route_.empty() ? "" : "|") + route_part(name);
-    wire.put_text(route_);
+    routes.push_back(route_);
   }
   Link& link = links_.emplace_back();
   link.route = route_;
@@ -33,7 +31,7 @@ Channel ControlHub::add(const std::vector<std::string>& names, bool is_tool) {
     return {};
   }
   auto [ours, theirs] = Channel::make_pair();
-  ours.send(wire.bytes());
+  ours.send(packed(oversight_.terms, routes));
   link.channel = std::move(ours);
   link.open = true;
   return std::move(theirs);
@@ -50,7 +48,7 @@ void ControlHub::serve(size_t process) {
   if (!message) return;
   WireReader wire(*message);
   switch (wire.get_choice(Report::tallied)) {
-    case Report::ready: link.readiness = {get_flag(wire), get_flag(wire), get_ends(wire)}; break;
+    case Report::ready: link.readiness = unpacked<Readiness>(wire); break;
     case Report::skipped: judge(link, wire); break;
     case Report::outdated: {
       std::vector<std::string> routes;
@@ -114,13 +112,8 @@ std::vector<LineEnd> ControlHub::ends() const {
 }
 
 void ControlHub::begin(const std::vector<LineEnd>& ends) const {
-  for (size_t i = 0; i < links_.size(); ++i) {
-    WireWriter wire;
-    put_flag(wire, !takes_marks(i));
-    put_flag(wire, !takes_marks(i + 1));
-    put_ends(wire, ends);
-    links_[i].channel.send(wire.bytes());
-  }
+  for (size_t i = 0; i < links_.size(); ++i)
+    links_[i].channel.send(packed(Plan{!takes_marks(i), !takes_marks(i + 1), ends}));
 }
 
 }  // namespace filter

@@ -11,7 +11,7 @@
 // Hanging up is the request to stop.
 
 #include "libfilter/driver/supervisor.hpp"
-#include "libfilter/stream/wire.hpp"
+#include "libfilter/process/packing.hpp"
 
 namespace filter {
 
@@ -21,13 +21,13 @@ inline constexpr std::string_view control_version = "1";
 
 enum class Report : uint8_t { ready, skipped, outdated, committed, failed, tallied };
 
-void put_terms(WireWriter& wire, const Terms& terms);
-Terms get_terms(WireReader& wire);
+auto members(Like<Terms> auto& it) { return std::tie(it.visit, it.chunk, it.skippable, it.trace, it.stats); }
+auto members(Like<LineEnd> auto& it) { return std::tie(it.route, it.mark, it.receipt); }
+auto members(Like<Readiness> auto& it) { return std::tie(it.reads_records, it.writes_records, it.ends); }
+auto members(Like<Plan> auto& it) { return std::tie(it.begins_line, it.ends_line, it.ends); }
 
-void put_ends(WireWriter& wire, std::span<const LineEnd> ends);
-std::vector<LineEnd> get_ends(WireReader& wire);
-
-inline void put_flag(WireWriter& wire, bool flag) { wire.put<uint8_t>(flag ? 1 : 0); }
-inline bool get_flag(WireReader& wire) { return wire.get<uint8_t>() != 0; }
+// A mark travels as it is stored.
+void pack(WireWriter& wire, const std::optional<Mark>& mark);
+void unpack(WireReader& wire, std::optional<Mark>& mark);
 
 }  // namespace filter

@@ -20,14 +20,6 @@ namespace {
 constexpr uint8_t state_version = 1;
 
 template <typename Stored>
-std::string versioned(const Stored& stored) {
-  WireWriter wire;
-  wire.put(state_version);
-  pack(wire, stored);
-  return wire.bytes();
-}
-
-template <typename Stored>
 Stored decode(std::string_view bytes) {
   if (const uint8_t found = bytes.empty() ? 0 : bytes[0]; found > state_version) {
     fail(ErrorClass::system,
@@ -55,13 +47,13 @@ std::string encode(VisitState state) {
   if (state.plan) {
     for (Values& values : *state.plan) values = without_passwords(std::move(values));
   }
-  return versioned(state);
+  return packed(state_version, state);
 }
 
 std::string encode(Cursor cursor) {
   drop_passwords(cursor.so_far);
   drop_passwords(cursor.previous);
-  return versioned(cursor);
+  return packed(state_version, cursor);
 }
 
 VisitState decode_visit(std::string_view bytes) { return decode<VisitState>(bytes); }

@@ -12,7 +12,6 @@
 
 namespace filter {
 
-auto members(Like<Receipt> auto& it) { return std::tie(it.kind, it.place, it.key); }
 auto members(Like<Standing> auto& it) { return std::tie(it.resumed, it.total, it.mirror, it.receipts); }
 auto members(Like<Placement> auto& it) { return std::tie(it.pattern, it.active); }
 auto members(Like<SkipPolicy> auto& it) { return std::tie(it.limit, it.classes, it.rejects); }
@@ -29,13 +28,6 @@ namespace {
 
 constexpr std::string_view lead = "@sluice-step ";
 
-template <typename... Parts>
-Message packed(Message::Kind kind, const Parts&... parts) {
-  WireWriter wire;
-  (pack(wire, parts), ...);
-  return {kind, wire.bytes()};
-}
-
 // `text` is the kind, and the bytes in hexadecimal.
 Message parse_message(std::string_view text) {
   std::optional<std::string> bytes = text.empty() ? std::nullopt : from_hex(text.substr(1));
@@ -46,11 +38,11 @@ Message parse_message(std::string_view text) {
 }  // namespace
 
 Message ready_message() { return {Message::Kind::ready, std::string(version)}; }
-Message to_message(const Task& task) { return packed(Message::Kind::task, task); }
-Message to_message(const Standing& standing) { return packed(Message::Kind::standing, standing); }
+Message to_message(const Task& task) { return {Message::Kind::task, packed(task)}; }
+Message to_message(const Standing& standing) { return {Message::Kind::standing, packed(standing)}; }
 
 Message to_message(const TaskResult& result) {
-  Message message = packed(Message::Kind::result, result, result.outcome.failure.has_value());
+  Message message = {Message::Kind::result, packed(result, result.outcome.failure.has_value())};
   WireWriter wire;
   if (result.outcome.failure) put_error(wire, *result.outcome.failure);
   message.bytes += wire.bytes();
