@@ -4,6 +4,28 @@
 #include "libfilter/stream/frame_reader.hpp"
 
 namespace filter {
+namespace {
+
+void read_batches(std::string_view streams, Chunk& chunk) {
+  if (streams.empty()) return;
+  // The reader would unpack an archive, whatever its size.
+  if (!streams.starts_with(stream_name)) fail_damaged();
+  const Alarm never;
+  Input input(make_memory_file(streams), "a chunk", never);
+  FrameReader frames(input);
+  size_t overhead = 0;
+  while (std::optional<IncomingFrame> frame = frames.next()) {
+    if (frame->header.type == FrameType::baggage) continue;
+    if (frame->header.type != FrameType::batch) fail_damaged();
+    // Tiny batches, and records without fields, take up far more memory here than in the stream.
+    const Batch& batch = chunk.batches.emplace_back(decode_frame(std::move(*frame)));
+    overhead += least_batch_bytes + batch.rows.size() * sizeof(uint32_t);
+    if (overhead > 2 * most_chunk_bytes)
+      fail(ErrorClass::system, "a chunk, or its result, has too many records; give a smaller --chunk");
+  }
+}
+
+}  // namespace
 
 size_t Chunk::records() const {
   size_t count = 0;
@@ -45,21 +67,15 @@ std::string Chunk::encode() const {
 
 Chunk Chunk::decode(std::string_view streams) {
   Chunk chunk;
-  if (streams.empty()) return chunk;
-  // The reader would unpack an archive, whatever its size.
-  if (!streams.starts_with(stream_name)) fail_damaged();
-  const Alarm never;
-  Input input(make_memory_file(streams), "a chunk", never);
-  FrameReader frames(input);
-  size_t overhead = 0;
-  while (std::optional<IncomingFrame> frame = frames.next()) {
-    if (frame->header.type == FrameType::baggage) continue;
-    if (frame->header.type != FrameType::batch) fail_damaged();
-    // Tiny batches, and records without fields, take up far more memory here than in the stream.
-    const Batch& batch = chunk.batches.emplace_back(decode_frame(std::move(*frame)));
-    overhead += least_batch_bytes + batch.rows.size() * sizeof(uint32_t);
-    if (overhead > 2 * most_chunk_bytes)
-      fail(ErrorClass::system, "a chunk, or its result, has too many records; give a smaller --chunk");
+  read_batches(streams, chunk);
+  return chunk;
+}
+
+Chunk Chunk::salvage(std::string_view streams) {
+  Chunk chunk;
+  try {
+    read_batches(streams, chunk);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the caller knows of the failure
   }
   return chunk;
 }

@@ -30,6 +30,8 @@ struct Chunk {
   // From any number of streams, which may come from anywhere: throws unless they are whole and sound. Their
   // baggage is dropped.
   static Chunk decode(std::string_view streams);
+  // The batches that are whole, up to where the streams fail or break off.
+  static Chunk salvage(std::string_view streams);
 };
 
 // What is the same for all the chunks of a run.
@@ -43,6 +45,8 @@ struct ChunkOutcome {
   std::vector<Reject> skipped;
   std::string messages;          // from standard error, without the failure's own
   std::optional<Error> failure;  // with a stage if one of the tools has named it
+  std::string
+      before_failure;  // in place of `records`: what was written up to a failure that a tool has named
 };
 
 // Where chunks are worked on.

@@ -27,7 +27,7 @@ class RejectCollector final : public Supervisor {
   std::vector<Reject>& rejects_;
 };
 
-// Stops early once `failed` is raised, as what a failed stage has left running may hold the pipe open.
+// Waits no longer once `failed` is raised, as what a failed stage has left running may hold the pipe open.
 void read_records(const Descriptor& pipe, const Alarm& failed, const Alarm& cancel, std::string& stream) {
   std::array<pollfd, 3> watched = {
       {{pipe.get(), POLLIN, 0}, {failed.descriptor(), POLLIN, 0}, {cancel.descriptor(), POLLIN, 0}}};
@@ -35,7 +35,7 @@ void read_records(const Descriptor& pipe, const Alarm& failed, const Alarm& canc
   while (true) {
     if (poll(watched.data(), watched.size(), -1) < 0) continue;
     if (watched[2].revents != 0) throw Cancelled();
-    if (watched[1].revents != 0) return;
+    if (watched[0].revents == 0) return;
     const ssize_t got = read(pipe.get(), block.data(), block.size());
     if (got == 0) return;
     if (got < 0) fail_errno("cannot read", "the pipeline's output");
@@ -111,14 +111,17 @@ ChunkOutcome ChunkPipeline::run(std::string_view stream, const ChunkTerms& terms
   outcome.messages = read_memory_file(errors);
   if (!outcome.failure) return outcome;
 
+  outcome.skipped.clear();
+  std::string records = std::exchange(outcome.records, {});
   if (outcome.failure->kind == ErrorClass::upstream) {
+    outcome.before_failure = std::move(records);
     outcome.failure->kind = ErrorClass::command;
     if (pipeline.cause()) outcome.failure = pipeline.cause();
     const std::string printed = outcome.failure->describe() + '\n';
     if (const size_t at = outcome.messages.find(printed); at != std::string::npos)
       outcome.messages.erase(at, printed.size());
   }
-  return {.messages = std::move(outcome.messages), .failure = std::move(outcome.failure)};
+  return outcome;
 }
 
 std::unique_ptr<ChunkRunner> make_local_runner(ChunkPipeline pipeline) {

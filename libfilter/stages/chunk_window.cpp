@@ -105,15 +105,13 @@ ChunkWindow::Result ChunkWindow::run(Chunk chunk) const {
   for (Batch& batch : chunk.batches) std::ranges::replace(batch.origin.files, own_input, own_input_abroad);
   ChunkOutcome outcome = runner_.run(chunk, terms_);
   Result result = {.messages = std::move(outcome.messages)};
-  if (outcome.failure) {
-    places.mend(*outcome.failure);
-    result.failure = std::move(outcome.failure);
-    return result;
-  }
+  result.failure = std::move(outcome.failure);
+  if (result.failure) places.mend(*result.failure);
   // An input without records is run for the names of the fields alone.
   const bool is_hollow = chunk.records() == 0;
   chunk = {};
-  result.batches = Chunk::decode(outcome.records).batches;
+  result.batches =
+      (result.failure ? Chunk::salvage(outcome.before_failure) : Chunk::decode(outcome.records)).batches;
   for (Batch& batch : result.batches) {
     places.mend(batch.origin, batch.row_count);
     batch.live = false;

@@ -18,10 +18,10 @@ class ChunkWindow {
   // What leaves, in the order of its members.
   struct Result {
     std::string messages;
-    std::optional<Error> failure;
     Baggage baggage;              // as it was pushed
     std::vector<Reject> skipped;  // by the pipeline
     std::vector<Batch> batches;
+    std::optional<Error> failure;
   };
 
   // It runs up to `jobs` chunks at once, and is full at `width`.

@@ -75,6 +75,7 @@ class Chunked final : public Filter {
     Task next() override {
       while (ready_.empty()) {
         if (interrupted_) throw Cancelled();
+        if (filter_.failure_) throw Error(*filter_.failure_);
         if (filter_.window_->is_empty()) return {};
         if (auto result = filter_.window_->pop(glance)) ready_ = filter_.unpack(std::move(*result));
       }
@@ -143,12 +144,13 @@ class Chunked final : public Filter {
       }
       turn.emit(batch);
     }
+    if (failure_) throw Error(*failure_);
     return true;
   }
 
-  std::deque<Batch> unpack(ChunkWindow::Result result) const {
+  std::deque<Batch> unpack(ChunkWindow::Result result) {
     write_last_words(STDERR_FILENO, result.messages);
-    if (result.failure) throw Error(*result.failure);
+    failure_ = std::move(result.failure);
     std::deque<Batch> batches;
     if (!result.baggage.empty()) batches.emplace_back().baggage = std::move(result.baggage);
     if (!result.skipped.empty()) {
@@ -176,6 +178,7 @@ class Chunked final : public Filter {
   bool paused_ = false;
   // The fields of the last batch passed on, if later stages may be holding it back.
   std::optional<Batch> unflushed_;
+  std::optional<Error> failure_;  // to throw once the batches before it are passed on
 };
 
 }  // namespace

@@ -71,6 +71,10 @@ $ csvsrc in.csv | fpar -j 4 --chunk 1 'fcut nn' > /dev/null 2> errors; echo $?; 
 2
 1
 
+=== the records before a bad one come out, also those of its own chunk, and none behind it
+$ { seq 1004; echo x; seq 50; } > in
+$ for chunk in 10 5000; do linesrc in | fpar -j 2 --chunk $chunk "fmap 'm = line * 2' | fcut line" 2> /dev/null | fsink -t lines | cmp - <(seq 1004); done
+
 === a foreign program's failure names the chunk, and only the first one's complaint is shown
 --- picky
 read -r n
