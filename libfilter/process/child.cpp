@@ -6,6 +6,7 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
+#include <sysexits.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -93,6 +94,8 @@ std::vector<const char*> environment_with(const std::vector<std::string>& settin
 }
 
 }  // namespace
+
+ErrorClass Exit::kind() const { return status == EX_TEMPFAIL ? ErrorClass::transient : ErrorClass::command; }
 
 std::string Exit::describe() const {
   if (signal == 0) return fmt::format("exited with status {}", status);

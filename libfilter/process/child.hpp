@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "libfilter/base/error.hpp"
 #include "libfilter/io/descriptor.hpp"
 
 namespace filter {
@@ -15,6 +16,8 @@ struct Exit {
   int signal = 0;  // that killed it, if one did
 
   bool is_success() const { return status == 0 && signal == 0; }
+  // Of a failure.
+  ErrorClass kind() const;
   // Completes a sentence about the program: "exited with status 3".
   std::string describe() const;
 };
@@ -28,7 +31,7 @@ struct Launch {
   int errors = -1;                    // becomes its standard error, in place of ours
   std::string folder;                 // empty for ours
   bool own_session = false;           // so that signal_family() can find all that it starts
-  int death_signal = SIGKILL;         // what it gets when the thread that made it ends
+  int death_signal = SIGKILL;         // what it gets when the thread that made it ends, or 0
 };
 
 // A running program. It has no descriptors but those of its Launch, and default signal dispositions (save

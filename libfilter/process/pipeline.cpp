@@ -203,9 +203,7 @@ void Pipeline::settle(size_t position) {
   // reader has not seen the end, so either it was satisfied or it has failed itself.
   const bool cut_off = !is_tool && (!is_last || exit.signal == SIGPIPE) && has_lost_reader(member.output);
   if (!exit.is_success() && !cut_off) {
-    // 75 is EX_TEMPFAIL.
-    const ErrorClass kind = exit.status == 75 ? ErrorClass::transient : ErrorClass::command;
-    fail_at(position, Error(spoke ? ErrorClass::upstream : kind,
+    fail_at(position, Error(spoke ? ErrorClass::upstream : exit.kind(),
                             fmt::format("{} {}", describe(position), exit.describe())));
   }
 

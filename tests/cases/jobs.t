@@ -238,6 +238,13 @@ sh = "sleep 100 & kill -9 $PPID; wait"
 $ TMPDIR=. frun -q j.toml | cat
 ! b: its process was killed by signal 9
 
+=== a shell's children do not outlive a kill of both frun and the process that minds the step
+--- j.toml
+[[step]]
+name = "a"
+sh = "(sleep 20; echo survived) & echo $PPID > minder; wait"
+$ (TMPDIR=. frun -q j.toml & until [ -s minder ]; do sleep 0.02; done; disown; kill -STOP $!; kill -9 $(cat minder) $!) | cat
+
 === steps that run at once share threads and memory
 --- j.toml
 [[step]]

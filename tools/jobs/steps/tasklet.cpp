@@ -2,7 +2,6 @@
 
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <sysexits.h>
 #include <unistd.h>
 
 #include <thread>
@@ -10,12 +9,24 @@
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/io/output.hpp"
 #include "libfilter/process/child.hpp"
+#include "libfilter/process/pipeline.hpp"
 #include "tools/jobs/steps/signals.hpp"
 
 namespace filter {
 namespace {
 
 constexpr size_t longest_decision = 1000;
+
+// Kills this process's group if this process dies first. frun would see to that, unless it is killed as well,
+// as by name.
+class Undertaker {
+  Pipe lifeline_;
+  Child waiting_ = Child({.path = "/bin/sh",
+                          .words = {"sh", "-c", fmt::format("read -r _; kill -s KILL -- -{} 2>&-", getpid())},
+                          .streams = {lifeline_.reader.get(), STDOUT_FILENO},
+                          .own_session = true,
+                          .death_signal = 0});
+};
 
 // The shell ends at once, while its children may still be tidying up.
 void stop_family(Child& shell) {
@@ -49,6 +60,7 @@ std::string read_decision(const TemporaryFile& file) {
 TaskResult run_tasklet(const Task& task, const Alarm& stop) {
   std::optional<TemporaryFile> printed;
   if (task.kind == Step::Kind::decide) printed.emplace();
+  const Undertaker undertaker;
   Child shell({"/bin/sh",
                {"sh", "-c", "--", task.text},
                {STDIN_FILENO, printed ? printed->descriptor.get() : STDOUT_FILENO}});
@@ -61,9 +73,7 @@ TaskResult run_tasklet(const Task& task, const Alarm& stop) {
     }
   }
   const Exit exit = shell.wait();
-  if (!exit.is_success())
-    fail(exit.status == EX_TEMPFAIL ? ErrorClass::transient : ErrorClass::command, "the command {}",
-         exit.describe());
+  if (!exit.is_success()) fail(exit.kind(), "the command {}", exit.describe());
   return {.decided = printed ? read_decision(*printed) : ""};
 }
 
