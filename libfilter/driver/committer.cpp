@@ -62,7 +62,7 @@ void Committer::commit_at(Mark mark) {
   mark.skipped = counts_.skipped;
   mark.commits = ++counts_.commits;
   // A source that was stopped early has not said how far it came.
-  if (mark.digest.empty()) mark.read = std::max({mark.read, counts_.read, mark.written + mark.skipped});
+  if (mark.source.empty()) mark.read = std::max({mark.read, counts_.read, mark.written + mark.skipped});
   if (end_->receipt) {
     sink_->commit_with(encode_mark(mark), mark.last);
   } else if (mark.last) {

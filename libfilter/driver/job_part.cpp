@@ -30,6 +30,16 @@ void check_route(const LineEnd& end) {
        printable(end.mark->sink));
 }
 
+// Whether the step's only sink gets nothing before the input ends, and so is either done or begins afresh.
+// A tool that is missing here only costs the time for hashing.
+bool commits_only_once(const Plan& plan, const std::string& source) {
+  if (plan.ends.size() != 1 || plan.ends[0].mark || !plan.ends[0].follows(source)) return false;
+  return std::ranges::any_of(
+      split(plan.ends[0].route.substr(source.size()), '|'), [](const std::string& tool) {
+        return tool == "fgroup" || tool == "fsort" || tool == "fstats" || tool == "funiq";
+      });
+}
+
 // Takes the place of tools whose sinks are all done.
 class DoneSink final : public Sink {
  public:
@@ -96,7 +106,11 @@ void JobPart::fit_filters(const Plan& plan) {
   const auto note = [this](const Mark& mark) { note_mark(mark); };
 
   if (plan.begins_line) {
-    Marking marking = {.route = routes_[0], .chunk = terms_.chunk, .from = start_of(1, plan), .on_end = note};
+    Marking marking = {.route = routes_[0],
+                       .chunk = terms_.chunk,
+                       .from = start_of(1, plan),
+                       .is_futile = commits_only_once(plan, routes_[0]),
+                       .on_end = note};
     for (const LineEnd& end : plan.ends) {
       if (end.mark && end.mark->source == marking.route) marking.saved.push_back(*end.mark);
     }
@@ -144,8 +158,9 @@ void JobPart::note_mark(const Mark& mark) {
 }
 
 Mark JobPart::last_mark() const {
-  // None comes if a stage wanted no more, and then the rest of the input does not matter.
-  return latest_.last ? latest_ : Mark{.source = latest_.source, .read = latest_.read, .last = true};
+  // None comes if a stage wanted no more, and then the rest of the input does not matter. No source has made
+  // the one that stands in.
+  return latest_.last ? latest_ : Mark{.read = latest_.read, .last = true};
 }
 
 }  // namespace filter

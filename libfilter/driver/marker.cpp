@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/driver/batch_source.hpp"
@@ -49,7 +50,7 @@ class Marker final : public Filter {
       : source_(source),
         marking_(std::move(marking)),
         supervisor_(supervisor),
-        resumes_(source.resumes()),
+        resumes_(marking_.is_futile ? Source::Resume::never : source.resumes()),
         resumed_at_(marking_.from ? marking_.from->read : 0) {
     for (Mark& mark : marking_.saved) {
       if (const auto styles = State(mark, marking_.route).find(styles_name)) styles_.add(*styles);
@@ -111,7 +112,8 @@ class Marker final : public Filter {
 
  private:
   void advance(const Batch& batch, std::span<const uint64_t> hashes) {
-    for (const uint64_t hash : hashes) hash_ = chain_hash(hash_, hash);
+    if (resumes_ == Source::Resume::by_replay)
+      hash_ = std::accumulate(hashes.begin(), hashes.end(), hash_, chain_hash);
     read_ += hashes.size();
     if (end_ && read_ > end_->read)
       fail_from(end_->read, batch, "it has grown, and one of the sinks has finished");

@@ -15,6 +15,7 @@ struct Marking {
   uint64_t chunk = 0;        // 0 for the default
   std::vector<Mark> saved;   // by the sinks that the source feeds
   std::optional<Mark> from;  // the oldest of them, if each sink has one
+  bool is_futile = false;  // no mark but the last can reach a sink, and nothing will be checked against that
   std::function<void(const Mark&)> on_end;
 };
 

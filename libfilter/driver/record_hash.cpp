@@ -13,7 +13,7 @@ uint64_t hash_text(std::string_view text, uint64_t seed) {
 // A sum, in which an empty cell is nothing: the order and the set of a batch's columns depend on its other
 // records.
 template <typename Text>
-void add_cells(std::span<const uint32_t> rows, uint64_t seed, uint64_t* sums, Text text_at) {
+[[gnu::flatten]] void add_cells(std::span<const uint32_t> rows, uint64_t seed, uint64_t* sums, Text text_at) {
   for (const uint32_t row : rows) {
     const std::string_view text = text_at(row);
     *sums++ += text.empty() ? 0 : hash_text(text, seed);
@@ -30,6 +30,9 @@ std::vector<uint64_t> hash_records(const Batch& batch) {
     const uint64_t seed = hash_text(column.name, 0);
     if (cells.encoding == Encoding::json) {
       add_cells(batch.rows, seed, sums.data(), [&](uint32_t row) { return cells.raw(row); });
+    } else if (cells.encoding == Encoding::csv) {
+      add_cells(batch.rows, seed, sums.data(),
+                [cells, &arena](uint32_t row) { return csv_text(cells.raw(row), arena); });
     } else {
       add_cells(batch.rows, seed, sums.data(), [&](uint32_t row) { return cells.text(row, arena); });
     }

@@ -233,3 +233,24 @@ $ sqlite3 o.db 'select group_concat(row) from t'; cat top.csv
 1,2,3,4,5,6
 n
 1
+
+=== a step that holds its records commits once, whether or not its source makes marks for another sink
+--- run
+for step in "$1" "ftee 'fsink copy.csv' | $1"; do
+  printf '[[step]]\nname = "a"\nchunk = 2\nrun = "csvsrc in.csv | %s | fsink out.csv"\n' "$step" > j.toml
+  frun -q --again j.toml && fjob steps | fcut read written commits | fsink -t csv --no-header
+done
+$ { echo n; seq 5; } > in.csv; for tool in fgroup 'fsort n' fstats funiq; do sh run "$tool" | xargs; done
+5,1,1 5,1,1
+5,5,1 5,5,1
+5,1,1 5,1,1
+5,5,1 5,5,1
+
+=== a source that makes no marks still counts what it read
+--- j.toml
+[[step]]
+name = "a"
+run = "sqlitesrc in.db t | fgroup | fsink out.csv"
+$ sqlite3 in.db 'create table t (n)'; frun -q j.toml; fjob steps | fcut read written | fsink -t csv
+read,written
+0,1
