@@ -47,10 +47,15 @@ job_sources += admin_sources + store_sources
 job_libraries = [
   libfilter,
   dependency('tomlplusplus', include_type: 'system'),
+  dependency('dl'),
   services['postgres'],
 ]
 
+# Linked whole, so that the linker has these functions before it comes to libpq.
+late_libpq = static_library('late_libpq', 'late_libpq.cpp', gnu_symbol_visibility: 'hidden', dependencies: job_libraries)
+
 jobs = declare_dependency(
+  link_whole: late_libpq,
   link_with: static_library('jobs', job_sources, cpp_pch: precompiled, link_with: hosting, dependencies: job_libraries),
   dependencies: job_libraries,
 )
