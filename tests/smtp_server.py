@@ -1,6 +1,7 @@
 """An SMTP server that keeps mail as FOLDER/RECIPIENT/N.eml, until its standard input closes.
 
 It refuses the recipients nobody*@ for good and busy*@ for now, and mail whose subject is "spam".
+It takes mail of up to 2 MiB, and from the sender rationed@ only two in a session.
 With TLS, it wants the login ada, with the password s3cret/@.
 """
 import argparse
@@ -20,6 +21,14 @@ smtp = import_module("aiosmtpd.smtp")
 class Handler:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+
+    async def handle_MAIL(self, _server: Any, session: Any, envelope: Any, address: str,
+                          _options: Any) -> str:
+        session.mails = getattr(session, "mails", 0) + 1
+        if address.startswith("rationed") and session.mails > 2:
+            return "421 4.7.0 Too many mails in this session"
+        envelope.mail_from = address
+        return "250 OK"
 
     async def handle_RCPT(self, _server: Any, _session: Any, envelope: Any, address: str,
                           _options: Any) -> str:
@@ -56,7 +65,7 @@ async def serve(folder: Path, security: str, identity: Path) -> None:
         settings |= {"tls_context": tls, "require_starttls": True, "auth_require_tls": True}
     server = await asyncio.get_running_loop().create_server(
         lambda: smtp.SMTP(Handler(folder), hostname="test", authenticator=authenticate,
-                          data_size_limit=64 << 20, **settings),
+                          data_size_limit=2 << 20, **settings),
         "127.0.0.1", 0, ssl=tls if security == "tls" else None)
     print(server.sockets[0].getsockname()[1], flush=True)
     await asyncio.to_thread(sys.stdin.read)

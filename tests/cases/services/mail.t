@@ -74,6 +74,13 @@ $ bash send --rejects bad; jq -r '"\(.line) \(.class)"' bad
 6 constraint
 ! skipped 3
 
+=== a session that the server ends is begun anew, and a mail that is too large is skipped alone
+$ { echo n,body; seq 3 | sed 's/$/,x/'; printf '4,%03000000d\n' 0; echo 5,x; } > in.csv
+$ csvsrc in.csv | mailsink --smtp $TEST_SMTP --from rationed@a.test --to anew@a.test --subject {n} --body {body} --skip-limit 1; inbox anew@a.test | sed -n 's/^Subject: //p' | xargs
+1 2 3 5
+! in.csv:5: 127.0.0.1:
+! refused the mail to anew@a.test: 552
+
 === nothing is sent if the input fails, or a field is unknown
 $ printf 'a,b\n1,2\n3\n' | csvsrc -d , | mailsink --smtp $TEST_SMTP --from s@a.test --to none@a.test --subject {a} --body x; echo $?
 1

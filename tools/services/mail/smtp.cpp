@@ -76,6 +76,9 @@ Server::Server(const ServerOptions& options) {
   set(CURLOPT_CONNECTTIMEOUT, 30L);
   set(CURLOPT_LOW_SPEED_LIMIT, 1L);
   set(CURLOPT_LOW_SPEED_TIME, 300L);
+  // As RFC 5321 asks for the end of a mail. libcurl would give up after a minute or two, on one that is
+  // delivered.
+  set(CURLOPT_SERVER_RESPONSE_TIMEOUT, 600L);
   set(CURLOPT_ERRORBUFFER, error_.data());
   set(CURLOPT_UPLOAD, 1L);
   set(CURLOPT_READFUNCTION, read_message);
@@ -115,10 +118,16 @@ std::optional<Error> Server::send(const Message& message) {
     give_up_tls();
     code = transfer(text);
   }
+  // A server may end a session that is idle or has sent its share, and libcurl does not repeat an upload.
+  const bool has_hung_up = is_broken(code) || refusal_.starts_with("421");
+  if (is_in_session_ && has_hung_up && unsent_.size() == text.size()) code = transfer(text);
+  is_in_session_ = code == CURLE_OK;
   if (code == CURLE_OK) return std::nullopt;
 
-  // 421 closes the connection, and 530 asks for a login.
-  const bool about_message = std::string_view(error_.data()).starts_with("RCPT") || unsent_.empty();
+  // 421 closes the connection, 530 asks for a login, and 552 may answer the size that is told with the
+  // sender.
+  const bool about_message =
+      std::string_view(error_.data()).starts_with("RCPT") || unsent_.empty() || refusal_.starts_with("552");
   if (!about_message || refusal_.empty() || refusal_.starts_with("421") || refusal_.starts_with("530"))
     fail_transfer(code);
   return Error(refusal_.starts_with('4') ? ErrorClass::transient : ErrorClass::constraint,
@@ -140,6 +149,11 @@ CURLcode Server::transfer(std::string_view text) {
   return curl_easy_perform(handle_.get());
 }
 
+// libcurl has the same codes for a refusal.
+bool Server::is_broken(CURLcode code) const {
+  return (code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR) && refusal_.empty();
+}
+
 void Server::fail_transfer(CURLcode code) const {
   std::string remedy;
   if (code == CURLE_LOGIN_DENIED || refusal_.starts_with("530")) {
@@ -149,8 +163,8 @@ void Server::fail_transfer(CURLcode code) const {
   } else if (code == CURLE_USE_SSL_FAILED) {
     remedy = "; --no-tls sends in the clear, without a login";
   }
-  const bool passing =
-      code == CURLE_COULDNT_CONNECT || code == CURLE_OPERATION_TIMEDOUT || refusal_.starts_with('4');
+  const bool passing = code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_CONNECT ||
+                       is_broken(code) || code == CURLE_OPERATION_TIMEDOUT || refusal_.starts_with('4');
   fail(passing ? ErrorClass::transient : ErrorClass::system, "cannot send through {}: {}{}", name_,
        !refusal_.empty() ? refusal_ : printable(error_[0] != '\0' ? error_.data() : curl_easy_strerror(code)),
        remedy);

@@ -19,7 +19,7 @@ struct ServerOptions {
   bool without_tls = false;
 };
 
-// Sends mail over one connection, which it opens when first needed. A password travels only inside TLS.
+// Sends mail over one connection, which it opens whenever needed. A password travels only inside TLS.
 class Server {
  public:
   explicit Server(const ServerOptions& options);
@@ -36,10 +36,12 @@ class Server {
   void set(CURLoption option, Setting setting);
   void give_up_tls();
   CURLcode transfer(std::string_view text);
+  bool is_broken(CURLcode code) const;
   [[noreturn]] void fail_transfer(CURLcode code) const;
 
   std::string name_;  // host and port
   bool may_give_up_tls_ = false;
+  bool is_in_session_ = false;  // the latest mail has left its connection open
   std::string_view unsent_;
   std::string refusal_;  // the server's first reply of that kind in the latest transfer
   std::array<char, CURL_ERROR_SIZE> error_{};
