@@ -1,4 +1,4 @@
-"""Stands before moto, and refuses every other call of each kind. Prints its own URL."""
+"""Stands before moto, and drops or refuses every other call of each kind. Prints its own URL."""
 import http.client
 import itertools
 import os
@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-REFUSALS = [(403, b'{"__type": "com.amazonaws.sqs#RequestThrottled"}'), None, (503, b"busy"), None]
+HANG_UP = (0, b"")
+REFUSALS = [HANG_UP, None, (400, b'{"__type": "RequestTimeoutException"}'), None,
+            (403, b'{"__type": "com.amazonaws.sqs#RequestThrottled"}'), None, (503, b"busy"), None]
 turns: dict[str, Iterator[tuple[int, bytes] | None]] = defaultdict(
     lambda: itertools.cycle(REFUSALS))
 
@@ -15,6 +17,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         request = self.rfile.read(int(self.headers["Content-Length"]))
         status, body = next(turns[self.headers["X-Amz-Target"]]) or self.pass_on(request)
+        if (status, body) == HANG_UP:
+            return
         self.send_response_only(status)
         self.end_headers()
         self.wfile.write(body)

@@ -62,6 +62,6 @@ $ fworker 'sqs://a"b' 'fcut line'
 ! letters, digits
 ? 2
 
-=== throttling and the server's own faults are waited out
+=== throttling, a broken connection and the server's own faults are waited out
 $ workers 1 "$primes"; coproc flaky; read -r url <&"${COPROC[0]}"; seq 10 | linesrc | AWS_ENDPOINT_URL=$url fremote --chunk 2 "$queue" | fsink | xargs; kill $!
 2 3 5 7

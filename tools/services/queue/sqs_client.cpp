@@ -16,7 +16,7 @@ namespace {
 constexpr size_t largest_answer = 32 << 20;
 
 struct Answer {
-  long status = 0;
+  long status = 0;  // 0 if the connection broke, and then the body is libcurl's reason
   std::string body;
 };
 
@@ -74,10 +74,13 @@ class SqsClient::Session {
     set(CURLOPT_WRITEDATA, &answer.body);
 
     if (const CURLcode code = transfer(cancel); code != CURLE_OK) {
+      const std::string reason = printable(error_[0] != '\0' ? error_.data() : curl_easy_strerror(code));
+      if (code == CURLE_GOT_NOTHING || code == CURLE_PARTIAL_FILE || code == CURLE_SEND_ERROR ||
+          code == CURLE_RECV_ERROR)
+        return {0, reason};
       const bool distrusts = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
       fail(distrusts ? ErrorClass::system : ErrorClass::transient, "cannot use SQS at {}: {}{}",
-           endpoint_.host, printable(error_[0] != '\0' ? error_.data() : curl_easy_strerror(code)),
-           distrusts ? "; if its certificate is your own, give --cacert FILE" : "");
+           endpoint_.host, reason, distrusts ? "; if its certificate is your own, give --cacert FILE" : "");
     }
     curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &answer.status);
     return answer;
@@ -139,12 +142,13 @@ std::optional<std::string> SqsClient::call(std::string_view action, const std::s
 
     const std::string code = printable(error_code(answer.body).substr(0, 100));
     if (mentions(code, {"QueueDoesNotExist", "NonExistentQueue"})) return std::nullopt;
-    const bool passes =
-        answer.status >= 500 || answer.status == 429 || mentions(code, {"Throttl", "OverLimit"});
+    const bool passes = answer.status == 0 || answer.status == 408 || answer.status == 429 ||
+                        answer.status >= 500 || mentions(code, {"Throttl", "OverLimit", "RequestTimeout"});
     if (passes && delay < std::chrono::seconds(1)) {
       pause_for(delay, cancel);
       continue;
     }
+    if (answer.status == 0) fail(ErrorClass::transient, "cannot use SQS at {}: {}", host(), answer.body);
     // The message about a bad signature quotes the request, with its session token.
     if (mentions(code, {"Signature", "Token", "UnrecognizedClient", "AuthFailure", "InvalidSecurity"})) {
       fail(ErrorClass::system,

@@ -20,8 +20,8 @@ class SqsClient {
 
   const std::string& host() const { return endpoint_.host; }
 
-  // Returns the answer, or nothing if there is no such queue. Throttling and the server's own faults are
-  // tried again a few times. Raising `cancel` throws Cancelled.
+  // Returns the answer, or nothing if there is no such queue. Throttling, a broken connection and the
+  // server's own faults are tried again a few times. Raising `cancel` throws Cancelled.
   std::optional<std::string> call(std::string_view action, const std::string& request, const Alarm& cancel);
 
  private:
