@@ -19,6 +19,54 @@
 namespace filter {
 namespace {
 
+// Makes one batch of rows that all have the same fields. RecordBuilder would look up each name in each row.
+class RowTable {
+ public:
+  explicit RowTable(std::span<const std::string> names) : names_(names) {
+    index_.advance_to(store(index_.reserve(sizeof(uint32_t)), uint32_t{0}));
+  }
+
+  uint32_t rows() const { return static_cast<uint32_t>(places_.size()); }
+  bool is_full() const { return cells_.size() >= usual_size || rows() >= 16384; }
+
+  void add(std::span<const Value> row, uint64_t place) {
+    size_t room = 0;
+    for (const Value value : row) room += tagged_size(value);
+    char* to = cells_.reserve(room);
+    const char* const start = cells_.data();
+    char* entry = index_.reserve(row.size() * sizeof(uint32_t));
+    for (const Value value : row) {
+      to = write_tagged(to, value);
+      entry = store(entry, static_cast<uint32_t>(to - start));
+    }
+    cells_.advance_to(to);
+    index_.advance_to(entry);
+    places_.push_back(place);
+  }
+
+  Batch finish() {
+    check_batch_size(cells_.size());
+    Batch batch;
+    const auto* index = reinterpret_cast<const uint32_t*>(index_.data());
+    const auto width = static_cast<uint32_t>(names_.size());
+    for (const std::string& name : names_)
+      batch.columns.push_back(
+          {name, {.data = cells_.data(), .index = index++, .stride = width, .style = {}}});
+    batch.buffers = {cells_.buffer(), index_.buffer()};
+    batch.select_all(rows());
+    batch.origin.of_row = std::move(places_);
+    return batch;
+  }
+
+ private:
+  static constexpr size_t usual_size = 400 << 10;
+
+  std::span<const std::string> names_;
+  Bytes cells_{usual_size + usual_size / 4};
+  Bytes index_{usual_size};
+  std::vector<uint64_t> places_;
+};
+
 // The rows of a query, as batches. Their place is the table's name, or "query", and the row's number.
 class QueryReader {
  public:
@@ -91,10 +139,11 @@ class QueryReader {
 
   Batch read() {
     std::vector<Value> row(names_.size());
+    RowTable table(names_);
     std::vector<Reject> rejects;
     Arena arena;
     if (!std::exchange(started_, true)) cursor_.start(parameters_, resumed_);
-    while (!builder_.is_full() && rejects.size() < 1000) {
+    while (!table.is_full() && rejects.size() < 1000) {
       arena.clear();
       ended_ = !cursor_.fetch(row, arena);
       if (ended_) break;
@@ -102,19 +151,13 @@ class QueryReader {
       ++count_;
       if (key_) check_key(row[*key_], arena);
       const auto fault = std::ranges::find(row, Kind::fault, &Value::kind);
-      if (fault != row.end()) {
-        rejects.push_back(reject(row, fault - row.begin(), arena));
-        continue;
+      if (fault == row.end()) {
+        table.add(row, count_);
+      } else {
+        rejects.push_back(reject(row, fault - row.begin(), table.rows(), arena));
       }
-      for (size_t i = 0; i < row.size(); ++i) builder_.add(names_[i], row[i]);
-      builder_.end_record(count_);
     }
-    Batch batch;
-    if (builder_.records() == 0) {
-      batch = header();
-    } else {
-      builder_.finish(batch);
-    }
+    Batch batch = table.rows() == 0 ? header() : table.finish();
     batch.origin.files = {origin_};
     batch.rejects = std::move(rejects);
     return batch;
@@ -144,13 +187,13 @@ class QueryReader {
     }
   }
 
-  Reject reject(std::span<const Value> row, size_t culprit, Arena& arena) const {
+  Reject reject(std::span<const Value> row, size_t culprit, uint32_t rows_before, Arena& arena) const {
     JsonBuilder record(true, arena);
     for (size_t i = 0; i < row.size(); ++i)
       record.add(names_[i], row[i].is(Kind::fault) ? Value::null() : row[i]);
     return {Error(ErrorClass::parse, fmt::format("{} {}", printable(names_[culprit]), row[culprit].reason()),
                   {origin_, count_}),
-            std::string(record.finish().chars()), static_cast<uint32_t>(builder_.records())};
+            std::string(record.finish().chars()), rows_before};
   }
 
   Cursor& cursor_;
@@ -164,7 +207,6 @@ class QueryReader {
   // The numbers of the rows where the keys begin to be of these kinds.
   std::atomic<uint64_t> first_text_ = UINT64_MAX;
   std::atomic<uint64_t> first_blob_ = UINT64_MAX;
-  RecordBuilder builder_;
   uint64_t count_ = 0;
   bool started_ = false;
   bool ended_ = false;

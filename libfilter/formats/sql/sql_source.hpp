@@ -46,7 +46,8 @@ class Cursor {
   // Makes a fetch() throw Cancelled. Called from another thread.
   virtual void interrupt() = 0;
 
-  // Whether reading keeps others from writing, and whether one of them is waiting now.
+  // Whether reading may keep others from writing, and whether one of them is waiting now. The second is
+  // asked many times a second.
   virtual bool excludes_writers() { return false; }
   virtual bool has_waiting_writer() { return false; }
 };

@@ -25,6 +25,19 @@ char* write_escaped(char* to, std::string_view text) {
   return to;
 }
 
+// COPY also reads escapes with digits, but never writes them.
+std::string_view without_escapes(std::string_view text, Arena& arena) {
+  constexpr std::string_view letters = "bfnrtv";
+  char* const start = arena.allocate(text.size());
+  char* to = start;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool is_escaped = text[at] == '\\' && at + 1 < text.size();
+    const size_t letter = is_escaped ? letters.find(text[++at]) : std::string_view::npos;
+    *to++ = letter == std::string_view::npos ? text[at] : "\b\f\n\r\t\v"[letter];
+  }
+  return {start, to};
+}
+
 char* write_16(char* to, int64_t number) { return store(to, htobe16(static_cast<uint16_t>(number))); }
 char* write_32(char* to, int64_t number) { return store(to, htobe32(static_cast<uint32_t>(number))); }
 char* write_64(char* to, int64_t number) { return store(to, htobe64(static_cast<uint64_t>(number))); }
@@ -122,6 +135,15 @@ void CopyData::write_text(size_t width, std::span<const Value> values) {
     pen.at[-1] = '\n';
     starts_.push_back(pen.position());
   }
+}
+
+Value take_copy_field(std::string_view& row, Arena& arena) {
+  const auto ends_field = [](Sixteen bytes) { return (bytes == '\t') | (bytes == '\n'); };
+  const std::string_view field = row.substr(0, find_padded(row, ends_field));
+  row.remove_prefix(std::min(field.size() + 1, row.size()));
+  if (find_padded(field, [](Sixteen bytes) { return bytes == '\\'; }) >= field.size())
+    return Value::of_text(field);
+  return field == "\\N" ? Value::null() : Value::of_text(without_escapes(field, arena));
 }
 
 }  // namespace filter::postgres

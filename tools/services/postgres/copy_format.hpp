@@ -34,4 +34,8 @@ class CopyData {
   bool is_binary_;
 };
 
+// Takes the next field, and the tab or line end behind it, off a row that COPY has written as text. The row
+// must have padding behind it. Returns text or null.
+Value take_copy_field(std::string_view& row, Arena& arena);
+
 }  // namespace filter::postgres
