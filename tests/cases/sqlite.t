@@ -37,6 +37,14 @@ $ printf 'label,price,extra\n1.10,1.10,x\n' | csvsrc | sqlitesink x.db t; sqlite
 ID|Price|label|state|extra
 1|1.1|1.10|new|x
 
+=== a STRICT table keeps any value in a column of the type ANY, and gains columns of types that it knows
+$ sqlite3 x.db 'create table t (a any) strict'; printf '{"a":"007","ok":true,"none":null}\n{"a":"12"}\n{"a":3}\n' | jsonsrc | sqlitesink x.db t
+$ sqlite3 x.db .schema 'select quote(a) from t'
+CREATE TABLE t (a any, "ok" INTEGER, "none" ANY) strict;
+'007'
+'12'
+3
+
 === a value that its column would change is refused
 --- in.csv
 n,r
@@ -159,6 +167,12 @@ $ jsonsrc in.jsonl | sqlitesink --chunk 2 --skip-limit 1 x.db u; sqlite3 x.db 's
 ! skipped 1 bad record
 $ jsonsrc in.jsonl | sqlitesink --chunk 2 --replace x.db t; sqlite3 x.db 'select group_concat(n) from t'
 1,2,3,4,5,06,7
+
+=== a later chunk adds a fraction to a column of integers, and no value that it would change
+$ printf '{"n":%s}\n' 1 1.5 '"007"' 12345678901234567890 0.12345678901234567891 | jsonsrc | sqlitesink --chunk 1 --rejects bad x.db t; sqlite3 x.db 'select n from t'
+1
+1.5
+! skipped 3
 
 === --chunk commits when a live input pauses
 $ sqlite3 x.db 'create table t (n)'; { printf 'n\n1\n'; until sqlite3 -cmd '.timeout 9000' x.db 'select * from t' | grep -q 1; do sleep 0.05; done; echo 2; } | csvsrc | sqlitesink --chunk 100 x.db t; sqlite3 x.db 'select sum(n) from t'

@@ -74,8 +74,14 @@ class Database {
   // Nothing if there is no such table.
   virtual std::optional<std::vector<TableColumn>> columns_of(const std::string& table) = 0;
 
-  // The name and type of a new column, as SQL.
-  virtual std::string define_column(const std::string& name, Fit fit) const = 0;
+  // The name and type of a new column, as SQL. The table may be new too.
+  virtual std::string define_column(const std::string& table, const std::string& name, Fit fit) = 0;
+
+  // Gives a column from define_column() a type that holds both its values and those of `fit`, if it needs one
+  // and the database can. Returns whether it has.
+  virtual bool widen(const std::string& /*table*/, const TableColumn& /*column*/, Fit /*fit*/) {
+    return false;
+  }
 
   // With `keys`, a row replaces the values of the one that has the same keys.
   virtual std::unique_ptr<Writer> insert_into(const std::string& table,

@@ -65,6 +65,7 @@ void Load::start(bool has_fields) {
     fail(ErrorClass::system, "the table {} has gone since the last commit; start afresh with fjob abandon",
          printable(table));
   }
+  for (const auto& [field, type] : made_columns_) first_columns_.erase(field);
 }
 
 Survey Load::survey(Batch& batch) const {
@@ -104,7 +105,7 @@ void Load::open_table(const Survey& fields) {
     key_positions_.push_back(positions[0]);
     keys.push_back(fields_[positions[0]]);
   }
-  const std::vector<TableColumn> columns = provide_columns(*database_, table, fields, keys);
+  const std::vector<TableColumn> columns = provide_columns(*database_, table, fields, keys, made_columns_);
   for (size_t i = 0; i < keys.size(); ++i) keys[i] = columns[key_positions_[i]].name;
   writer_ = database_->insert_into(table, columns, keys);
 }

@@ -44,6 +44,9 @@ class Load {
   Recovery recover(const std::string& key);
   bool keeps_marks() const { return mark_row_ != nullptr; }
 
+  // A job saves these with each mark, and restores them before start().
+  MadeColumns& made_columns() { return made_columns_; }
+
   // Fails at once where it is clear already that the load cannot work. `has_fields` says that the commits
   // being resumed have made the table.
   void start(bool has_fields);
@@ -82,7 +85,8 @@ class Load {
   LoadOptions options_;
   std::vector<Field> parameters_;                  // of a statement
   std::vector<std::string> fields_;                // of a table, in the order of the writer's columns
-  std::unordered_set<std::string> first_columns_;  // that the table had at the start
+  std::unordered_set<std::string> first_columns_;  // that the table had before this load
+  MadeColumns made_columns_;
   std::vector<size_t> key_positions_;
   std::unique_ptr<Writer> writer_;  // null while there are no fields
   std::vector<Posted> posted_;

@@ -60,21 +60,33 @@ class TransactionSpooler final : public Filter {
     WireWriter wire;
     for (const std::string& name : fields_.names) wire.put_text(name);
     state.put(fields_state, wire.bytes());
+    WireWriter made;
+    for (const auto& [field, type] : load_.made_columns()) {
+      made.put_text(field);
+      made.put(type);
+    }
+    state.put(made_state, made.bytes());
     return true;
   }
 
   void restore(const State& state) override {
     restore_seen(load_.named_fields(), state);
+    MadeColumns& made = load_.made_columns();
+    for (WireReader wire(state.find(made_state).value_or("")); !wire.rest().empty();) {
+      const std::string field(wire.get_text());
+      made[field] = wire.get<uint32_t>();
+    }
     Survey earlier;
     for (WireReader wire(state.find(fields_state).value_or("")); !wire.rest().empty();) {
       earlier.names.emplace_back(wire.get_text());
-      earlier.fits.push_back(Fit::unknown());
+      earlier.fits.push_back(made.contains(earlier.names.back()) ? Fit() : Fit::unknown());
     }
     fields_.add(earlier);
   }
 
  private:
   static constexpr std::string_view fields_state = "loaded fields";
+  static constexpr std::string_view made_state = "made columns";
 
   void hold(Batch& batch, Turn& turn) {
     const Survey survey = load_.survey(batch);

@@ -70,10 +70,11 @@ void require_empty(Database& database, const std::string& table) {
 }
 
 std::vector<TableColumn> provide_columns(Database& database, const std::string& table, const Survey& fields,
-                                         const std::vector<std::string>& keys) {
+                                         const std::vector<std::string>& keys, MadeColumns& made) {
   const std::optional<std::vector<TableColumn>> existing = database.columns_of(table);
   ColumnFinder finder(existing.value_or(std::vector<TableColumn>()));
   std::vector<std::string> definitions;
+  std::vector<size_t> changed;
   std::unordered_map<std::string, std::string> field_of_column;
   for (size_t i = 0; i < fields.names.size(); ++i) {
     const std::string& name = fields.names[i];
@@ -85,7 +86,10 @@ std::vector<TableColumn> provide_columns(Database& database, const std::string& 
            "the fields {} and {} would be one column; rename one with fcut --rename NEW=OLD",
            in_quotes(other->second), in_quotes(name));
     }
-    if (column == nullptr) definitions.push_back(database.define_column(name, fields.fits[i]));
+    if (column == nullptr) definitions.push_back(database.define_column(table, name, fields.fits[i]));
+    // A type that somebody has given it since is theirs.
+    const bool is_own = column != nullptr && made.contains(name) && made[name] == column->type;
+    if (column == nullptr || (is_own && database.widen(table, *column, fields.fits[i]))) changed.push_back(i);
   }
 
   if (existing) {
@@ -95,7 +99,7 @@ std::vector<TableColumn> provide_columns(Database& database, const std::string& 
     if (!keys.empty()) definitions.push_back(fmt::format("UNIQUE ({})", quote_names(keys)));
     database.execute(fmt::format("CREATE TABLE {} ({})", table, fmt::join(definitions, ", ")));
   }
-  if (!definitions.empty()) finder = ColumnFinder(database.columns_of(table).value());
+  if (!changed.empty()) finder = ColumnFinder(database.columns_of(table).value());
 
   std::vector<TableColumn> columns;
   for (const std::string& name : fields.names) {
@@ -103,6 +107,7 @@ std::vector<TableColumn> provide_columns(Database& database, const std::string& 
     if (column == nullptr) fail(ErrorClass::system, "the database did not keep the name {}", in_quotes(name));
     columns.push_back(*column);
   }
+  for (const size_t i : changed) made[fields.names[i]] = columns[i].type;
   return columns;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -27,9 +28,12 @@ struct Survey {
 // Throws if the table has rows.
 void require_empty(Database& database, const std::string& table);
 
-// Creates the table, or adds the columns that it lacks. Returns the column of each field. `keys` are fields,
-// and unique in a new table.
+// The columns that a load has made, by field, each with the TableColumn::type that it last gave it.
+using MadeColumns = std::map<std::string, uint32_t>;
+
+// Creates the table, or adds the columns that it lacks and widens those in `made`, which it keeps up to date.
+// Returns the column of each field. `keys` are fields, and unique in a new table.
 std::vector<TableColumn> provide_columns(Database& database, const std::string& table, const Survey& fields,
-                                         const std::vector<std::string>& keys);
+                                         const std::vector<std::string>& keys, MadeColumns& made);
 
 }  // namespace filter

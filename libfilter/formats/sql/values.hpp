@@ -46,6 +46,7 @@ class Fit {
   void add(const Cells& cells, std::span<const uint32_t> rows);
   void add(Fit other) { seen_ |= other.seen_; }
 
+  unsigned kinds() const { return seen_; }
   bool is_empty() const { return seen_ == 0; }
   // Whether there were values, and all were of these kinds.
   bool is_only(unsigned kinds) const { return seen_ != 0 && (seen_ & ~kinds) == 0; }

@@ -16,8 +16,9 @@ using sqlite::Connection;
 using sqlite::Statement;
 
 // SQLite's rules for a column's affinity, in their order.
-Holds holds_of(std::string_view declared_type) {
+Holds holds_of(std::string_view declared_type, bool is_strict) {
   const std::string type = folded(declared_type);
+  if (is_strict && type == "any") return Holds::anything;
   const auto has = [&](std::string_view part) { return type.find(part) != std::string::npos; };
   if (has("int")) return Holds::integer;
   if (has("char") || has("clob") || has("text")) return Holds::text;
@@ -58,21 +59,22 @@ class SqliteDatabase final : public Database {
     std::error_code ignored;
     if (!connection_ && !std::filesystem::exists(path_, ignored)) return std::nullopt;
     const Statement info = connect().prepare(fmt::format("PRAGMA table_xinfo({})", table));
+    const bool strict = is_strict(table);
     std::vector<TableColumn> columns;
     while (connect().step(info)) {
-      columns.push_back(
-          {std::string(sqlite::column_text(info.get(), 1)), holds_of(sqlite::column_text(info.get(), 2))});
+      columns.push_back({std::string(sqlite::column_text(info.get(), 1)),
+                         holds_of(sqlite::column_text(info.get(), 2), strict)});
     }
     return columns.empty() ? std::nullopt : std::optional(columns);
   }
 
-  std::string define_column(const std::string& name, Fit fit) const override {
-    // A column without a type changes no value, whatever comes later.
-    return quote_name(name) + (fit.is_empty()                                                     ? ""
-                               : fit.is_only(Fit::boolean)                                        ? " BOOLEAN"
-                               : fit.is_only(Fit::small_integer | Fit::large_integer)             ? " INTEGER"
-                               : fit.is_only(Fit::small_integer | Fit::short_decimal | Fit::real) ? " REAL"
-                                                                                                  : " TEXT");
+  std::string define_column(const std::string& table, const std::string& name, Fit fit) override {
+    const std::string column = quote_name(name);
+    // A column without a type changes no value, whatever comes later. A STRICT table knows only six types.
+    if (fit.is_empty()) return column + (is_strict(table) ? " ANY" : "");
+    if (fit.is_only(Fit::boolean)) return column + (is_strict(table) ? " INTEGER" : " BOOLEAN");
+    if (fit.is_only(Fit::small_integer | Fit::large_integer)) return column + " INTEGER";
+    return column + (fit.is_only(Fit::small_integer | Fit::short_decimal | Fit::real) ? " REAL" : " TEXT");
   }
 
   std::unique_ptr<Writer> insert_into(const std::string& table, const std::vector<TableColumn>& columns,
@@ -112,6 +114,11 @@ class SqliteDatabase final : public Database {
     // Otherwise a power cut just after a commit can take it back, when a job has recorded it already.
     connection_.emplace(path_, create).execute("PRAGMA synchronous = EXTRA");
     return *connection_;
+  }
+
+  bool is_strict(const std::string& table) {
+    const Statement info = connect().prepare(fmt::format("PRAGMA table_list({})", table));
+    return connect().step(info) && sqlite::column_text(info.get(), 5) == "1";
   }
 
   std::string path_;

@@ -130,6 +130,46 @@ $ jsonsrc in.jsonl | pgsink $TEST_POSTGRES --sql 'insert into missing values (:i
 $ for i in 1 2 3; do { echo n; seq 5000; } | csvsrc | pgsink --append $TEST_POSTGRES shared & done; wait; psql -XAt $TEST_POSTGRES -c 'select count(*) from shared'
 15000
 
+=== loads that take turns see each other's work, whatever the server's isolation level
+$ export PGOPTIONS='-c default_transaction_isolation=serializable'; { echo n; seq 50000; } > in.csv; for i in 1 2 3 4; do csvsrc in.csv | pgsink --append $TEST_POSTGRES isolated & done; wait; psql -XAt $TEST_POSTGRES -c 'select count(*) from isolated'
+200000
+
+=== later chunks widen the columns that the load has made, also after a restart
+--- j.toml
+[[step]]
+name = "load"
+run = "jsonsrc in.jsonl | fvalidate 'id > 0' | fmap 'r = if(id < 3, 1 / 3, 0.10)' | pgsink --upsert id $TEST_POSTGRES widened"
+chunk = 1
+--- in.jsonl
+{"id":1,"n":1,"code":1,"ok":true,"same":1,"altered":1}
+{"id":2,"n":1.50,"code":2,"ok":false,"same":2,"altered":2}
+{"id":0,"n":3,"code":"007","ok":3,"same":3,"altered":3.5}
+$ frun -q j.toml 2> /dev/null; psql -Xq $TEST_POSTGRES -c 'alter table widened alter altered type float8'
+$ sed -i 's/"id":0/"id":3/' in.jsonl; frun -q j.toml; pgsrc $TEST_POSTGRES widened --key id | fsink
+id,n,code,ok,same,altered,r
+1,1,1,true,1,1,0.3333333333333333
+2,1.50,2,false,2,2,0.3333333333333333
+3,3,007,3,3,3.5,0.10
+$ psql -XAt $TEST_POSTGRES -c "select string_agg(udt_name, ' ' order by ordinal_position) from information_schema.columns where table_name = 'widened'"
+int8 numeric text text int8 float8 numeric
+$ echo '{"same":1.5}' | jsonsrc | pgsink --append --chunk 1 $TEST_POSTGRES widened
+! invalid input syntax for type bigint
+? 1
+
+=== a source makes way for a sink that adds a column to its table
+$ psql -Xq $TEST_POSTGRES -c "create table grown as select n, repeat('x', 2000) pad from generate_series(1, 20000) n; create unique index on grown (n)"
+$ timeout 20 pgsrc $TEST_POSTGRES grown | fmap 'twice = 2 * n' | timeout 20 pgsink --upsert n --chunk 2000 $TEST_POSTGRES grown; psql -XAt $TEST_POSTGRES -c 'select count(*), count(*) filter (where twice = 2 * n) from grown'
+20000|20000
+
+=== a query gives the same with and without COPY, which cannot take a parameter, a semicolon or SHOW
+--- query
+select E'\b\f\n\r\t\013\001\\é' a, '\N' b, null c, '' d, '\.' e, '{"k": "\n"}'::json f, 1.50 g
+$ for rest in '' ';' ' -- note' '; -- note'; do pgsrc $TEST_POSTGRES "$(cat query)$rest" | fsink -t jsonl; done | uniq | tee copied
+{"a":"\b\f\n\r\t\u000b\u0001\\é","b":"\\N","c":null,"d":"","e":"\\.","f":{"k":"\n"},"g":1.50}
+$ pgsrc $TEST_POSTGRES "$(cat query) where \$1" --bind true | fsink -t jsonl | cmp - copied; pgsrc $TEST_POSTGRES 'show timezone' | fsink
+TimeZone
+UTC
+
 === queries take parameters and a key, and only read
 $ pgsrc $TEST_POSTGRES 'select -n as n, $2 as s from generate_series(1, $1::int) n;' --bind 2 --bind "'; --" --key n | fsink
 n,s

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "libfilter/formats/sql/syntax.hpp"
@@ -26,16 +28,29 @@ Holds holds_of(Oid oid) {
   }
 }
 
-std::string_view type_for(Fit fit) {
-  constexpr unsigned integers = Fit::small_integer | Fit::large_integer;
-  if (fit.is_only(integers)) return "bigint";
-  if (fit.is_only(Fit::small_integer | Fit::real)) return "double precision";
-  if (fit.is_only(integers | Fit::short_decimal | Fit::long_number | Fit::real)) return "numeric";
-  if (fit.is_only(Fit::boolean)) return "boolean";
-  if (fit.is_only(Fit::date)) return "date";
-  if (fit.is_only(Fit::time)) return "timestamptz";
-  // jsonb would reorder keys.
-  return fit.is_only(Fit::nested) ? "json" : "text";
+struct NewType {
+  Oid oid;
+  std::string_view name;
+  unsigned kinds;  // that it holds, of Fit::Seen
+};
+
+constexpr unsigned integer_kinds = Fit::small_integer | Fit::large_integer;
+
+// The narrowest first. What fits none is text.
+constexpr std::array<NewType, 7> new_types = {{
+    {type::bigint, "bigint", integer_kinds},
+    {type::double_precision, "double precision", Fit::small_integer | Fit::real},
+    {type::numeric, "numeric", integer_kinds | Fit::short_decimal | Fit::long_number | Fit::real},
+    {type::boolean, "boolean", Fit::boolean},
+    {type::date, "date", Fit::date},
+    {type::timestamptz, "timestamptz", Fit::time},
+    {type::json, "json", Fit::nested},  // jsonb would reorder keys
+}};
+
+std::string_view type_for(unsigned kinds) {
+  const auto* const found =
+      std::ranges::find_if(new_types, [&](const NewType& it) { return (kinds & ~it.kinds) == 0; });
+  return kinds == 0 || found == new_types.end() ? "text" : found->name;
 }
 
 class PostgresDatabase final : public Database {
@@ -43,10 +58,11 @@ class PostgresDatabase final : public Database {
   explicit PostgresDatabase(const std::string& url) : url_(url), connection_(url) {}
 
   void begin(const std::string& table) override {
-    execute("BEGIN");
+    if (table.empty()) return execute("BEGIN");
+    // At a stricter level, it would not see what the load that it has waited for has done.
+    execute("BEGIN ISOLATION LEVEL READ COMMITTED");
     // A table that may not exist yet cannot be locked itself.
-    if (!table.empty())
-      connection_.run("SELECT pg_advisory_xact_lock(hashtext('sluice'), hashtext(lower($1)))", table);
+    connection_.run("SELECT pg_advisory_xact_lock(hashtext('sluice'), hashtext(lower($1)))", table);
   }
   void commit() override { execute("COMMIT"); }
   void roll_back() override { connection_.close(); }
@@ -83,8 +99,17 @@ class PostgresDatabase final : public Database {
     return columns.empty() ? std::nullopt : std::optional(columns);
   }
 
-  std::string define_column(const std::string& name, Fit fit) const override {
-    return fmt::format("{} {}", quote_short_name(name), type_for(fit));
+  std::string define_column(const std::string& /*table*/, const std::string& name, Fit fit) override {
+    return fmt::format("{} {}", quote_short_name(name), type_for(fit.kinds()));
+  }
+
+  bool widen(const std::string& table, const TableColumn& column, Fit fit) override {
+    const auto* const present = std::ranges::find(new_types, column.type, &NewType::oid);
+    if (present == new_types.end() || (fit.kinds() & ~present->kinds) == 0) return false;
+    // By way of text, as a cast from double precision to numeric keeps only 15 digits.
+    execute(fmt::format("ALTER TABLE {0} ALTER COLUMN {1} TYPE {2} USING {1}::text::{2}", table,
+                        quote_name(column.name), type_for(present->kinds | fit.kinds())));
+    return true;
   }
 
   std::unique_ptr<Writer> insert_into(const std::string& table, const std::vector<TableColumn>& columns,
