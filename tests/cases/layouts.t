@@ -6,9 +6,15 @@ $ printf '\xef\xbb\xbf"item";"cost"\r\n"nut";"0,75"\r\n"bolt";"2,5"' > excel
 $ printf 'item\tcost\rnut\t0.75\rbolt\t2.5\r' > mac
 $ printf 'item|cost|\nnut|0.75|\n\n||\nbolt|2.5|\n' > bars
 $ printf '"item", "cost"\n"nut", 0.75\n"bolt", 2.5\n' > spaced
+$ printf 'cost, item\n0.75, nut\n2.5,"bolt"\n' | csvsrc | fcut item cost | fsink -t csv > spaced-but-for-quotes
 $ printf 'sep=:\nitem:cost\nnut:0.75\nbolt:2.5\n' > named
 $ for f in *; do csvsrc $f | fsink -t jsonl | paste -s; done | uniq -c
-      6 {"item":"nut","cost":0.75}	{"item":"bolt","cost":2.5}
+      7 {"item":"nut","cost":0.75}	{"item":"bolt","cost":2.5}
+
+=== only an ASCII character can be named as the delimiter
+$ printf 'sep=\xe2\n5\xe2\x82\xac\n' | csvsrc --no-header | fsink out.csv
+! is not UTF-8
+? 1
 
 === a statement with more lines about the account than records
 --- giro.csv

@@ -55,7 +55,16 @@ bool is_padded(const Rows& rows, char delimiter) {
   };
   // A quoted cell may hold a bare delimiter, so rows with one prove nothing against it.
   const auto agrees = [&](const CsvRow& row) { return spaced(row) || has_spaced_quote(row); };
-  return std::all_of(first + 1, rows.end(), agrees) &&
+  // Nor does a quoted cell that has no space before it.
+  const auto is_tight_only_in_quotes = [&](const CsvRow& row) {
+    auto tight = std::count_if(row.cells.begin() + 1, row.cells.end(),
+                               [](auto cell) { return !cell.empty() && cell[0] != ' '; });
+    for (size_t at = 1; at < row.text.size(); ++at)
+      tight -= row.text[at] == '"' && row.text[at - 1] == delimiter ? 1 : 0;
+    return tight <= 0;
+  };
+  const auto is_no_proof = [&](const CsvRow& row) { return agrees(row) || is_tight_only_in_quotes(row); };
+  return std::all_of(first + 1, rows.end(), is_no_proof) &&
          (agrees(*first) || std::ranges::any_of(rows, has_spaced_quote));
 }
 
@@ -123,7 +132,7 @@ size_t read_separator_line(std::string_view sample, std::optional<char>& delimit
   const size_t size = next_line(sample, 0);
   std::string_view line = without_line_end(sample.substr(0, size));
   if (line.size() == 7 && line.front() == '"' && line.back() == '"') line = line.substr(1, 5);
-  if (line.size() != 5 || folded(line.substr(0, 4)) != "sep=") return 0;
+  if (line.size() != 5 || !is_ascii(line) || folded(line.substr(0, 4)) != "sep=") return 0;
   if (!delimiter) delimiter = line[4];
   return size;
 }
