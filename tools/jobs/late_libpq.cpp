@@ -34,6 +34,7 @@ void* find_in_libpq(const char* name) {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libpq names them differently by version
 SLUICE_FORWARD(void, PQclear, (PGresult * result), result)
 SLUICE_FORWARD(PGconn*, PQconnectdbParams,
                (const char* const* keywords, const char* const* values, int expands), keywords, values,
@@ -80,3 +81,4 @@ SLUICE_FORWARD(PQnoticeProcessor, PQsetNoticeProcessor,
 SLUICE_FORWARD(int, PQsocket, (const PGconn* link), link)
 SLUICE_FORWARD(ConnStatusType, PQstatus, (const PGconn* link), link)
 SLUICE_FORWARD(unsigned char*, PQunescapeBytea, (const unsigned char* text, size_t* size), text, size)
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
