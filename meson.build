@@ -17,12 +17,9 @@ add_project_arguments(
   '-Wno-missing-field-initializers',
   language: 'cpp',
 )
+# Fetching a line for writing is harmless on the processors that lack it.
+add_project_arguments(cpp.get_supported_arguments('-mprfchw'), language: 'cpp')
 add_project_link_arguments('-Wl,--gc-sections', language: 'cpp')
-# Named first, or a member of std::string that Boost needs is taken from any object of ours that has a copy, and
-# that object's libraries are then loaded by every tool.
-if cpp.get_define('__GLIBCXX__', prefix: '#include <cstddef>') != ''
-  add_project_link_arguments('-Wl,--push-state,--no-as-needed,-lstdc++,--pop-state', language: 'cpp')
-endif
 
 # An ordinary build does without, as it must notice a missing #include, and ccache would not serve it.
 precompiled = []

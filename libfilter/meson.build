@@ -9,21 +9,22 @@ boost = dependency('boost', modules: boost_modules, static: true, include_type: 
 if not boost.found()
   boost = dependency('boost', modules: boost_modules, include_type: 'system')
 endif
+fmt = dependency('fmt')
 dependencies = [
   dependency('threads'),
   boost,
+  dependency('absl_time', static: true, include_type: 'system'),
   dependency('expat'),
-  dependency('fmt'),
+  fmt,
   dependency('libdeflate', static: true),
   dependency('libisal'),
+  dependency('libpcre2-8', static: true),
   dependency('libutf8proc', static: true),
   dependency('libzstd', static: true),
   dependency('nettle', static: true),
   dependency('re2', static: true),
   dependency('simdjson'),
   dependency('sqlite3'),
-  cpp.find_library('date-tz'),
-  declare_dependency(compile_args: '-DUSE_OS_TZDB=1'),
 ]
 foreach header : ['fast_float/fast_float.h', 'hwy/highway.h', 'xxhash.h']
   cpp.has_header(header, required: true)
@@ -68,6 +69,7 @@ sources = files(
   'base/hex.cpp',
   'base/lines.cpp',
   'base/random.cpp',
+  'base/regex.cpp',
   'base/suggest.cpp',
   'base/unicode.cpp',
   'base/utf8_check.cpp',
@@ -123,6 +125,7 @@ sources = files(
   'formats/field_gatherer.cpp',
   'formats/file_sink.cpp',
   'formats/json/block_parser.cpp',
+  'formats/json/indexer.cpp',
   'formats/json/json_encoder.cpp',
   'formats/json/json_source.cpp',
   'formats/json/splitter.cpp',
@@ -186,6 +189,7 @@ sources = files(
   'ops/keys.cpp',
   'ops/row_packer.cpp',
   'ops/runs.cpp',
+  'ops/sharded_grouper.cpp',
   'ops/sort_entries.cpp',
   'ops/sort_key.cpp',
   'ops/sorter.cpp',

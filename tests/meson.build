@@ -13,6 +13,7 @@ unit_tests = executable(
   'unit/filter_state_test.cpp',
   'unit/fake_job_world.cpp',
   'unit/flow_test.cpp',
+  'unit/grouper_test.cpp',
   'unit/job_file_test.cpp',
   'unit/json_test.cpp',
   'unit/lines_test.cpp',
@@ -28,6 +29,7 @@ unit_tests = executable(
   'unit/round_trip_test.cpp',
   'unit/sorter_test.cpp',
   'unit/stream_test.cpp',
+  'unit/text_test.cpp',
   cpp_pch: precompiled,
   dependencies: [libfilter, jobs] + test_libraries,
   # What is tested is optimised; optimising the tests themselves only makes the build longer.
@@ -47,6 +49,7 @@ if get_option('b_sanitize') == 'thread'
   executable(
     'thread_tests',
     'unit/driver_test.cpp',
+    'unit/grouper_test.cpp',
     'unit/property.cpp',
     'unit/records.cpp',
     'unit/restart_test.cpp',

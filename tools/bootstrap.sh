@@ -35,7 +35,7 @@ packages_of() {
         echo g++ meson ninja-build ccache pkg-config lowdown tzdata \
             "libboost$boost-dev" "libboost-program-options$boost-dev" libsimdjson-dev libzstd-dev \
             libhwy-dev libisal-dev libdeflate-dev libfast-float-dev libfmt-dev libre2-dev \
-            libutf8proc-dev libxxhash-dev libhowardhinnant-date-dev nettle-dev libexpat1-dev \
+            libutf8proc-dev libxxhash-dev libabsl-dev libpcre2-dev nettle-dev libexpat1-dev \
             libsqlite3-dev libpq-dev libtomlplusplus-dev libcurl4-openssl-dev librabbitmq-dev libssl-dev
         ;;
     tests) echo libgtest-dev libgmock-dev librapidcheck-dev python3 make zstd jq sqlite3 time bash-completion zsh fish ;;

@@ -52,6 +52,22 @@ tool_table += {
   'jobs/fworker': [services['remote']],
 }
 
+# The C++ library is named first, or a member of std::string that Boost needs is taken from any object of ours that
+# has a copy, and that object's libraries are then loaded by every tool.
+is_gnu_library = cpp.get_define('__GLIBCXX__', prefix: '#include <cstddef>') != ''
+shared_runtime = is_gnu_library ? ['-Wl,--push-state,--no-as-needed,-lstdc++,--pop-state'] : []
+# Loading it takes a third of a small run, so it is linked in, except beside shared libraries that load it anyway.
+runtime = shared_runtime
+fmt_inside = []
+if fmt.version().version_compare('<10') and get_option('b_sanitize') == 'none'
+  fmt_inside = static_library('fmt_inside', 'fmt_inside.cpp', dependencies: fmt)
+  linked_in = ['-Wl,-l:libstdc++.a', '-static-libstdc++', '-static-libgcc']
+  if is_gnu_library and cpp.has_multi_link_arguments(linked_in)
+    runtime = linked_in
+  endif
+endif
+beside_shared = ['fjob', 'fjoin', 'frun', 'jsonsrc']
+
 tools = []
 foreach path, extra : tool_table
   name = path.split('/')[1]
@@ -61,6 +77,8 @@ foreach path, extra : tool_table
     name == 'frun' ? 'jobs/main.cpp' : 'main.cpp',
     cpp_args: '-DSLUICE_TOOL=@0@_tool'.format(name),
     link_with: descriptors,
+    link_whole: fmt_inside,
+    link_args: name in beside_shared ? shared_runtime : runtime,
     dependencies: [libfilter] + extra,
     install: true,
   )

@@ -22,7 +22,8 @@ Value checked(std::string_view name, Value value, Value reading, const char* if_
 }
 
 Value number_of(std::string_view name, Value value, Arena& arena) {
-  return checked(name, value, as_number(value, arena), "is not a number");
+  const Value number = as_number(value, arena);
+  return number.is_number() ? number : checked(name, value, number, "is not a number");
 }
 
 }  // namespace

@@ -35,12 +35,20 @@ bool RecordTable::has(std::string_view name, uint32_t row) const {
 Value RecordTable::get(std::string_view name, uint32_t row) {
   const auto target = std::ranges::find(targets_, name, &Target::name);
   if (target != targets_.end() && target->value) return *target->value;
-  auto found = found_.find(name);
-  if (found == found_.end()) {
-    const Field& field = asked_.field(name);
-    found = found_.emplace(field.name(), field.require(batch)).first;
+  // A function mostly asks each record for the same fields in the same order.
+  if (expected_ == nullptr || expected_->name != name) {
+    auto found = found_.find(name);
+    if (found == found_.end()) {
+      const Field& field = asked_.field(name);
+      found = found_.emplace(field.name(), Found{field.name(), field.require(batch)}).first;
+    }
+    expected_ = &found->second;
+    if (latest_ != nullptr) latest_->next = expected_;
   }
-  return found->second.value(row, scratch);
+  latest_ = std::exchange(expected_, expected_->next);
+  const Cells& cells = latest_->cells;
+  __builtin_prefetch(cells.index + (size_t{row} + 16) * cells.stride);
+  return cells.value(row, scratch);
 }
 
 void RecordTable::set(std::string_view name, Value value) {

@@ -51,9 +51,17 @@ class RecordTable {
     std::optional<Value> value;  // in the present row, once it is set
   };
 
+  struct Found {
+    std::string_view name;
+    Cells cells;
+    Found* next = nullptr;  // what was asked for after it, the last time
+  };
+
   FieldsAskedFor& asked_;
   std::vector<Target> targets_;
-  std::map<std::string_view, Cells> found_;
+  std::map<std::string_view, Found> found_;
+  Found* latest_ = nullptr;
+  Found* expected_ = nullptr;
 };
 
 }  // namespace filter

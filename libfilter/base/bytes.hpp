@@ -3,6 +3,8 @@
 // Loops over short runs of bytes, sixteen at a time. They use the compiler's own vectors, which every
 // target has, so they can be inlined anywhere.
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -43,18 +45,24 @@ inline char* copy_padded(char* to, std::string_view text) {
   return to + text.size();
 }
 
-// The first lane that a comparison set, or 16.
+// A bit for each lane that a comparison set.
 template <typename Comparison>
-inline size_t first_set(Comparison lanes) {
+inline uint32_t lane_bits(Comparison lanes) {
 #ifdef __SSE2__
   using Chars = char __attribute__((vector_size(16)));
-  return std::countr_zero(static_cast<uint32_t>(__builtin_ia32_pmovmskb128(std::bit_cast<Chars>(lanes))) |
-                          0x10000U);
+  return static_cast<uint32_t>(__builtin_ia32_pmovmskb128(std::bit_cast<Chars>(lanes)));
 #else
-  const auto low = load<uint64_t>(&lanes);
-  const auto high = load<uint64_t>(reinterpret_cast<const char*>(&lanes) + 8);
-  return (low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high)) / 8;
+  // The multiplication adds up the eight bytes of a half.
+  const auto bits_of = [](uint64_t half) { return (half & 0x8040201008040201) * 0x0101010101010101 >> 56; };
+  const auto halves = std::bit_cast<std::array<uint64_t, 2> >(lanes);
+  return static_cast<uint32_t>(bits_of(halves[0]) | bits_of(halves[1]) << 8);
 #endif
+}
+
+// The first of those lanes, or 16.
+template <typename Comparison>
+inline size_t first_set(Comparison lanes) {
+  return std::countr_zero(lane_bits(lanes) | 0x10000U);
 }
 
 // The position of the first byte for which `test` holds, or at least text.size() if there is none.
@@ -77,6 +85,20 @@ inline size_t find_byte(std::string_view text, Test test) {
   }
   while (done < text.size() && !test(static_cast<uint8_t>(text[done]))) ++done;
   return done;
+}
+
+// 32 bytes, of which the first `size` are all ones and the others zero.
+inline const char* first_bytes_mask(size_t size) {
+  alignas(64) static constexpr std::array<uint64_t, 8> ones_then_zeros = {UINT64_MAX, UINT64_MAX, UINT64_MAX,
+                                                                          UINT64_MAX};
+  return reinterpret_cast<const char*>(ones_then_zeros.data()) + 32 - size;
+}
+
+// Up to sixteen bytes of `text`, with zeros in place of whatever follows it.
+inline std::array<uint64_t, 2> first_bytes_padded(std::string_view text) {
+  const char* const mask = first_bytes_mask(std::min<size_t>(text.size(), 16));
+  return {load<uint64_t>(text.data()) & load<uint64_t>(mask),
+          load<uint64_t>(text.data() + 8) & load<uint64_t>(mask + 8)};
 }
 
 inline bool is_ascii(std::string_view text) {

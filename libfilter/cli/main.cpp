@@ -24,6 +24,8 @@ void prepare_process() {
   for (int descriptor = 0; descriptor < 3; ++descriptor) {
     if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", descriptor == 0 ? O_WRONLY : O_RDONLY);
   }
+  // Once there are threads, each growth of the table of descriptors stops them all for some 15 ms.
+  if (const int high = fcntl(STDIN_FILENO, F_DUPFD, 511); high >= 0) close(high);
   // A stage that is woken then waits for a core, rather than take one from the stage that is feeding it.
   if (const sched_param none = {}; sched_getscheduler(0) == SCHED_OTHER)
     sched_setscheduler(0, SCHED_BATCH, &none);

@@ -3,27 +3,29 @@
 namespace filter {
 namespace {
 
-class BatchSource final : public Source {
+class FunctionSource final : public Source {
  public:
-  explicit BatchSource(std::vector<Batch> batches) : batches_(std::move(batches)) {}
-
-  Task next() override {
-    if (next_ == batches_.size()) return {};
-    return [held = &batches_[next_++]](Batch& batch, Turn& /*turn*/) {
-      batch = std::move(*held);
-      batch.live = false;
-    };
-  }
+  explicit FunctionSource(std::function<Task()> next) : next_(std::move(next)) {}
+  Task next() override { return next_(); }
 
  private:
-  std::vector<Batch> batches_;
-  size_t next_ = 0;
+  std::function<Task()> next_;
 };
 
 }  // namespace
 
+std::unique_ptr<Source> make_source(std::function<Source::Task()> next) {
+  return std::make_unique<FunctionSource>(std::move(next));
+}
+
 std::unique_ptr<Source> make_batch_source(std::vector<Batch> batches) {
-  return std::make_unique<BatchSource>(std::move(batches));
+  return make_source([batches = std::move(batches), next = size_t{0}]() mutable -> Source::Task {
+    if (next == batches.size()) return {};
+    return [held = &batches[next++]](Batch& batch, Turn& /*turn*/) {
+      batch = std::move(*held);
+      batch.live = false;
+    };
+  });
 }
 
 }  // namespace filter

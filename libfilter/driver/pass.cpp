@@ -22,19 +22,19 @@ void in_name_of(const Stage& stage, Action action) {
 
 }  // namespace
 
-// Each stage has two turnstiles: one for in_order(), one for wait().
+// Each stage has a turnstile, and each section in order is a step through it.
 class Pass::StageTurn final : public Turn {
  public:
   // `last` says that no more batches of this ticket will come to this stage.
   StageTurn(Pass& pass, size_t position, Ticket ticket, bool last)
       : pass_(pass), position_(position), ticket_(ticket), last_(last) {}
 
-  void wait() override { wait_at(2 * position_ + 1); }
+  void wait() override { wait_for(Turnstiles::all_steps); }
 
   void in_order(const std::function<void()>& section) override {
-    wait_at(2 * position_);
+    wait_for(++sections_);
     section();
-    if (last_) pass_.turnstiles_.pass(2 * position_, ticket_);
+    if (last_) pass_.turnstiles_.advance(position_, ticket_, sections_);
   }
 
   void emit(Batch& batch) override {
@@ -46,21 +46,20 @@ class Pass::StageTurn final : public Turn {
   void note(std::string_view text) override { filter::note(pass_.stage_at(position_).name, text); }
 
   void leave() const {
-    if (!last_) return;
-    pass_.turnstiles_.pass(2 * position_, ticket_);
-    pass_.turnstiles_.pass(2 * position_ + 1, ticket_);
+    if (last_) pass_.turnstiles_.advance(position_, ticket_, Turnstiles::all_steps);
   }
 
  private:
-  void wait_at(size_t stile) const {
+  void wait_for(size_t steps) const {
     const Meter::Charge charge(pass_.options_.meter, 0, Meter::Doing::nothing);
-    pass_.turnstiles_.wait(stile, ticket_);
+    pass_.turnstiles_.wait(position_, ticket_, steps);
   }
 
   Pass& pass_;
   size_t position_;
   Ticket ticket_;
   bool last_;
+  size_t sections_ = 0;
 };
 
 Pass::Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sink& sink, Customs customs,
@@ -70,7 +69,7 @@ Pass::Pass(Source& source, std::span<const std::unique_ptr<Filter>> filters, Sin
       sink_(sink),
       customs_(std::move(customs)),
       options_(options),
-      turnstiles_(2 * (filters.size() + 2)) {}
+      turnstiles_(filters.size() + 2) {}
 
 size_t Pass::run() {
   vacancies_ = options_.threads - 1;

@@ -19,16 +19,9 @@ namespace {
 
 Error stopped() { return {ErrorClass::upstream, "the run was stopped"}; }
 
-// Waits on the calling thread for a pass to end, minding the sink's reader, the control socket and the
-// progress meanwhile.
-size_t watch(Pass& pass, int pipe, int control, const decltype(RunOptions::show_progress)& show_progress) {
-  const Alarm done;
-  std::future<size_t> outcome = std::async(std::launch::async, [&] {
-    const std::unique_ptr<const Alarm, void (*)(const Alarm*)> on_exit(
-        &done, [](const Alarm* alarm) { alarm->raise(); });
-    return pass.run();
-  });
-
+// Minds the sink's reader, the control socket and the progress, until a pass is `done`.
+void watch(Pass& pass, const Alarm& done, int pipe, int control,
+           const decltype(RunOptions::show_progress)& show_progress) {
   // With no events asked for, poll() reports only that the reader has gone.
   std::array<pollfd, 3> watched = {{{done.descriptor(), POLLIN, 0}, {pipe, 0, 0}, {control, POLLRDHUP, 0}}};
   bool shown = false;
@@ -48,7 +41,17 @@ size_t watch(Pass& pass, int pipe, int control, const decltype(RunOptions::show_
     }
   }
   if (shown) show_progress(std::nullopt);
-  return outcome.get();
+}
+
+size_t run_watched(Pass& pass, int pipe, int control,
+                   const decltype(RunOptions::show_progress)& show_progress) {
+  if (pipe < 0 && control < 0 && !show_progress) return pass.run();
+  const Alarm done;
+  [[maybe_unused]] const std::future<void> watcher =
+      std::async(std::launch::async, [&] { watch(pass, done, pipe, control, show_progress); });
+  const std::unique_ptr<const Alarm, void (*)(const Alarm*)> on_exit(
+      &done, [](const Alarm* alarm) { alarm->raise(); });
+  return pass.run();
 }
 
 // The skip allowances of a run.
@@ -120,7 +123,7 @@ void run(const Stages& stages, const RunOptions& options) {
 
   const auto empty_source = [&](Source& source, const decltype(RunOptions::show_progress)& show_progress) {
     Pass pass(source, rest, *stages.sink, [&](Batch& batch) { allowances.settle(batch); }, options);
-    const size_t done = watch(pass, stages.sink->watched_pipe(), options.control, show_progress);
+    const size_t done = run_watched(pass, stages.sink->watched_pipe(), options.control, show_progress);
     wanted = done <= rest.size();
     rest = rest.subspan(std::min(done, rest.size()));
   };

@@ -23,8 +23,8 @@ class Turn {
   // Blocks until this stage has finished with all earlier batches. The rest of the call runs alone.
   virtual void wait() = 0;
 
-  // Runs `section` after those of all earlier batches, and then lets the call go on in parallel. Once per
-  // call at most, and before wait().
+  // Runs `section` after the same one of all earlier batches, and then lets the call go on in parallel. The
+  // sections of a call are told apart by their sequence, so different ones may run at the same time.
   virtual void in_order(const std::function<void()>& section) = 0;
 
   // Passes a batch on now, ahead of the one that the call leaves behind.

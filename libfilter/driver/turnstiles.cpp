@@ -6,20 +6,29 @@
 
 namespace filter {
 
-void Turnstiles::wait(size_t stile, Ticket ticket) {
+bool Turnstiles::Stile::admits(Ticket ticket, size_t wanted) const {
+  auto entry = steps.begin();
+  for (Ticket earlier = next; earlier < ticket; ++earlier, ++entry) {
+    if (entry == steps.end() || entry->first != earlier || entry->second < wanted) return false;
+  }
+  return true;
+}
+
+void Turnstiles::wait(size_t stile, Ticket ticket, size_t steps) {
   std::unique_lock lock(mutex_);
   Stile& here = stiles_[stile];
-  here.moved.wait(lock, [&] { return here.next >= ticket || ticket > last_; });
+  here.moved.wait(lock, [&] { return here.admits(ticket, steps) || ticket > last_; });
   if (ticket > last_) throw Cancelled();
 }
 
-void Turnstiles::pass(size_t stile, Ticket ticket) {
+void Turnstiles::advance(size_t stile, Ticket ticket, size_t steps) {
   std::unique_lock lock(mutex_);
   Stile& here = stiles_[stile];
-  if (ticket > here.next) here.early.insert(ticket);
-  if (ticket != here.next) return;
-  ++here.next;
-  while (here.early.erase(here.next) > 0) ++here.next;
+  if (ticket < here.next) return;
+  here.steps[ticket] = steps;
+  for (auto first = here.steps.begin();
+       first != here.steps.end() && first->first == here.next && first->second == all_steps; ++here.next)
+    first = here.steps.erase(first);
   lock.unlock();
   here.moved.notify_all();
 }

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "libfilter/base/limits.hpp"
 #include "libfilter/base/lines.hpp"
@@ -16,9 +17,6 @@ namespace {
 // Large enough to make the hand-overs between processes rare, small enough to stay in cache.
 constexpr size_t largest_block = 704 << 10;
 
-// Later stages need memory by the record, so short lines make for smaller blocks.
-constexpr size_t usual_lines = 12'000;
-
 // Before each block, for the record that the previous block left unfinished.
 constexpr size_t headroom = 32 << 10;
 
@@ -28,6 +26,13 @@ constexpr size_t sample_size = 1 << 20;
 // A live input's first records wait for both of these, and must still be through in a quarter of a second.
 constexpr std::chrono::milliseconds sample_patience(120);
 constexpr std::chrono::milliseconds block_patience(30);
+
+// Each block costs a hand-over, and each of the first few costs fresh pages. Their sum is least if the size
+// goes with the root of the input's. 0 stands for an unknown size.
+size_t block_size_for(uint64_t input_size) {
+  if (input_size == 0) return largest_block;
+  return std::max<size_t>(size_t{48} << std::bit_width(input_size) / 2, 128 << 10);
+}
 
 size_t skip_lines(Input& input, size_t count) {
   size_t skipped = 0;
@@ -117,8 +122,9 @@ bool TextSource::open_next_file() {
   } while (options_.part.number > 1 && next_path_ < options_.paths.size() &&
            file_starts_[next_path_] < shares_->own_start());
   const std::string_view start = file_->input->peek(headroom, Clock::now());
-  file_->block_size =
-      std::clamp(usual_lines * start.size() / (count_line_ends(start) + 1), headroom, largest_block);
+  const size_t by_size = block_size_for(file_->input->is_plain_file() ? total_bytes_ : 0);
+  const size_t by_lines = file_->parser->usual_lines * start.size() / (count_line_ends(start) + 1);
+  file_->block_size = std::clamp(std::min(by_lines, by_size), headroom, largest_block);
   return true;
 }
 

@@ -45,6 +45,9 @@ class TextParser {
   // Fills `batch`, and returns the number of line ends in the block. Calls flush() to pass on a batch early.
   // Any number of threads at once.
   virtual size_t parse(const Block& block, Batch& batch, const std::function<void()>& flush) const = 0;
+
+  // Of a block. Later stages need memory by the record, so short lines make for smaller blocks.
+  size_t usual_lines = 12'000;
 };
 
 class TextSource : public Source {

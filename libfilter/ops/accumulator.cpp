@@ -59,7 +59,7 @@ struct Edge {
 template <bool greatest>
 struct Best {
   Extreme<greatest> extreme;
-  size_t add(Value value, Arena& arena) { return extreme.offer(value, as_found(value, arena), arena); }
+  size_t add(Value value, Arena& arena) { return extreme.offer(value, as_found_padded(value, arena), arena); }
   Value result(Arena& /*arena*/) const { return extreme.value(); }
 };
 

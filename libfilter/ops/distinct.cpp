@@ -4,19 +4,21 @@
 
 namespace filter {
 
-Key DistinctCounter::key_of(uint32_t group, Value value, Arena& arena) {
-  const std::string_view text = key_part(value, arena);
-  char* const start = arena.allocate(sizeof group + text.size());
-  return Key::of({start, copy(store(start, group), text)});
+void DistinctCounter::make_keys(std::span<const uint32_t> groups, std::span<const Value> values,
+                                std::span<Key> keys, Arena& arena) {
+  for (size_t i = 0; i < values.size(); ++i) {
+    const std::string_view text = key_part(values[i], arena);
+    char* const start = arena.allocate(sizeof(uint32_t) + text.size());
+    copy(store(start, groups[groups.size() == 1 ? 0 : i]), text);
+    keys[i] = {start, static_cast<uint32_t>(sizeof(uint32_t) + text.size()), 0};
+  }
+  // Afterwards, or each hash would wait for the stores that it reads.
+  for (Key& key : keys) key = Key::of(key.bytes());
 }
 
-void DistinctCounter::add(std::span<const Key> keys) {
-  table_.number(keys, memory_, [&](size_t i, uint32_t number, bool is_new) {
-    if (is_new) count_one(keys[i]);
-    if (number != KeyTable::absent) return;
-    char* const end = write_grouping_key(overflow_.begin_item(grouping_key_size(keys[i])), keys[i]);
-    overflow_.end_item(end, end);
-  });
+void DistinctCounter::put_aside(const Key& key) {
+  char* const end = write_grouping_key(overflow_.begin_item(grouping_key_size(key)), key);
+  overflow_.end_item(end, end);
 }
 
 uint64_t DistinctCounter::count(uint32_t group) {

@@ -1,6 +1,7 @@
 #include "libfilter/ops/grouper.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/ops/key_table.hpp"
@@ -22,36 +23,58 @@ class Grouper::Table {
 
   bool is_full() const { return keys_.size() > 0 && keys_.memory() > room(); }
 
+  // The groups of some rows.
+  struct Numbered {
+    size_t begin = 0;
+    std::vector<uint32_t> groups;
+    std::vector<size_t> rows;  // empty if they are simply those from `begin` on
+    size_t group_count = 0;
+  };
+
   // Takes the rows [begin, end). Calls refused(row) for those of a new key that finds no room, unless it
-  // `must` be taken, and admitted(row) for the first of each group.
-  template <typename Refused, typename Admitted>
-  void add(const Input& input, size_t begin, size_t end, bool must, Refused refused, Admitted admitted) {
-    // Once one key has been refused, none may be admitted, or it would overtake that one.
-    closed_ = !must && (closed_ || is_full());
-    const std::span<const Key> keys = input.keys.subspan(begin, end - begin);
-    groups_.resize(keys.size());
-    rows_.clear();
-    if (closed_) {
-      keys_.find(keys, groups_);
-      for (size_t i = 0; i < keys.size(); ++i)
-        groups_[i] == KeyTable::absent ? refused(begin + i) : rows_.push_back(begin + i);
-      std::erase(groups_, KeyTable::absent);
-    } else {
-      keys_.insert(keys, groups_);
-      for (size_t i = 0; firsts_.size() < keys_.size(); ++i) {
-        if (groups_[i] != firsts_.size()) continue;
-        keep_first(input, begin + i);
-        admitted(begin + i);
-      }
+  // `must` be taken. Another thread may be in accumulate() meanwhile.
+  template <typename Refused>
+  Numbered number(const Input& input, size_t begin, size_t end, bool must, Refused refused) {
+    // In steps, so that one batch of short rows cannot take the table far past its budget.
+    constexpr size_t step = 2048;
+    Numbered numbered = {begin, std::vector<uint32_t>(end - begin)};
+    for (size_t done = 0; done < end - begin; done += step) {
+      const std::span<const Key> keys = input.keys.subspan(begin + done, std::min(step, end - begin - done));
+      const std::span<uint32_t> groups = std::span(numbered.groups).subspan(done);
+      // Once one key has been refused, none may be admitted, or it would overtake that one.
+      closed_ = !must && (closed_ || is_full());
+      closed_ ? keys_.find(keys, groups) : keys_.insert(keys, groups);
     }
-    std::vector<Value> picked(rows_.size());
+    numbered.group_count = keys_.size();
+    if (!closed_) return numbered;
+    for (size_t row = begin; row < end; ++row)
+      numbered.groups[row - begin] == KeyTable::absent ? refused(row) : numbered.rows.push_back(row);
+    std::erase(numbered.groups, KeyTable::absent);
+    return numbered;
+  }
+
+  // In the order of number().
+  void accumulate(const Input& input, const Numbered& numbered) {
+    const auto& [begin, groups, rows, group_count] = numbered;
+    for (size_t i = 0; firsts_.size() < group_count; ++i) {
+      if (groups[i] == firsts_.size()) keep_first(input, rows.empty() ? begin + i : rows[i]);
+    }
+    std::vector<Value> picked(rows.size());
+    size_t used = first_values_.capacity() + 4 * firsts_.capacity() * sizeof(const char*);
     for (size_t a = 0; a < accumulators_.size(); ++a) {
       const Values all = input.arguments[a];
-      std::ranges::transform(rows_, picked.begin(), [&](size_t row) { return all[row]; });
+      std::ranges::transform(rows, picked.begin(), [&](size_t row) { return all[row]; });
       accumulators_[a]->add(
-          groups_, keys_.size(),
-          closed_ ? Values{picked.data(), SIZE_MAX} : Values{all.data + (begin & all.mask), all.mask});
+          groups, group_count,
+          rows.empty() ? Values{all.data + (begin & all.mask), all.mask} : Values{picked.data(), SIZE_MAX});
+      used += accumulators_[a]->memory();
     }
+    used_ = used;
+    accumulated_ = group_count;
+  }
+
+  uint64_t next_serial() const {
+    return taken_ < firsts_.size() ? load<Whence>(firsts_[taken_]).serial : UINT64_MAX;
   }
 
   bool next(Group& group, Arena& arena) {
@@ -59,8 +82,8 @@ class Grouper::Table {
     if (taken_ == std::max<size_t>(firsts_.size(), key_fields_ == 0 ? 1 : 0)) return false;
     group.values.clear();
     if (taken_ < firsts_.size()) {
-      group.place = load<uint64_t>(firsts_[taken_]);
-      const char* from = firsts_[taken_] + sizeof(uint64_t);
+      group.first = load<Whence>(firsts_[taken_]);
+      const char* from = firsts_[taken_] + sizeof(Whence);
       for (size_t field = 0; field < key_fields_; ++field) group.values.push_back(unpack_value(from));
     }
     for (const auto& accumulator : accumulators_) {
@@ -75,22 +98,24 @@ class Grouper::Table {
   }
 
  private:
-  // What is left for the keys.
+  // What is left for the keys. The groups that accumulate() has yet to see are guessed at.
   size_t room() const {
-    size_t used = first_values_.capacity() + 4 * firsts_.capacity() * sizeof(const char*);
-    for (const auto& accumulator : accumulators_) used += accumulator->memory();
-    return memory_ - std::min(used, memory_);
+    const size_t pending = (keys_.size() - accumulated_) * 128 * (key_fields_ + accumulators_.size());
+    return memory_ - std::min(used_ + pending, memory_);
   }
 
   void keep_first(const Input& input, size_t row) {
-    size_t size = sizeof(uint64_t);
+    size_t size = sizeof(Whence);
     values_.clear();
     for (size_t field = 0; field < key_fields_; ++field)
       size += packed_size(values_.emplace_back(input.key_value(row, field)));
-    scratch_.resize(std::max(scratch_.size(), size));
-    char* to = store(scratch_.data(), input.place(row));
+    // The room that a number may need is far more than it takes.
+    const bool is_exact = std::ranges::all_of(values_, &Value::has_chars);
+    if (!is_exact) scratch_.resize(std::max(scratch_.size(), size));
+    char* const start = is_exact ? first_values_.allocate(size) : scratch_.data();
+    char* to = store(start, input.whence(row));
     for (const Value value : values_) to = pack_value(to, value);
-    firsts_.push_back(first_values_.copy({scratch_.data(), to}).data());
+    firsts_.push_back(is_exact ? start : first_values_.copy({start, to}).data());
   }
 
   size_t key_fields_;
@@ -99,11 +124,12 @@ class Grouper::Table {
   bool closed_ = false;
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
   Arena first_values_;
-  std::vector<const char*> firsts_;  // for each group, the place and the key values of its first row
+  LargeVector<const char*> firsts_;  // for each group, the Whence and the key values of its first row
   uint32_t taken_ = 0;
 
-  std::vector<uint32_t> groups_;
-  std::vector<size_t> rows_;
+  std::atomic<size_t> used_ = 0;         // by the first values and the accumulators
+  std::atomic<size_t> accumulated_ = 0;  // groups
+
   std::vector<Value> values_;
   std::string scratch_;
 };
@@ -116,24 +142,22 @@ Grouper::Grouper(size_t key_fields, std::vector<Aggregation> aggregations, Budge
 
 Grouper::~Grouper() = default;
 
-void Grouper::add(const Input& input) {
-  // In steps, so that one batch of short rows cannot take the table far past its budget.
-  constexpr size_t step = 2048;
-  for (size_t begin = 0; begin < input.keys.size(); begin += step) {
-    table_->add(
-        input, begin, std::min(begin + step, input.keys.size()), false,
-        [&](size_t row) { put_aside(input, row); }, [](size_t /*row*/) {});
-  }
+void Grouper::add(const Input& input, const InOrder& in_order) {
+  Table::Numbered numbered;
+  in_order([&] {
+    numbered = table_->number(input, 0, input.keys.size(), false, [&](size_t row) { put_aside(input, row); });
+  });
+  in_order([&] { table_->accumulate(input, numbered); });
 }
 
-// The payload is a serial number, the place, the key values and the arguments.
+// The payload is the Whence, the key values and the arguments.
 void Grouper::put_aside(const Input& input, size_t row) {
   if (!overflow_) overflow_ = std::make_unique<Sorter>(budget_.share(3));
-  size_t size = grouping_key_size(input.keys[row]) + 2 * sizeof(uint64_t);
+  size_t size = grouping_key_size(input.keys[row]) + sizeof(Whence);
   for (size_t field = 0; field < key_fields_; ++field) size += packed_size(input.key_value(row, field));
   for (const Values values : input.arguments) size += packed_size(values[row]);
   char* const key_end = write_grouping_key(overflow_->begin_item(size), input.keys[row]);
-  char* to = store(store(key_end, serial_++), input.place(row));
+  char* to = store(key_end, input.whence(row));
   for (size_t field = 0; field < key_fields_; ++field) to = pack_value(to, input.key_value(row, field));
   for (const Values values : input.arguments) to = pack_value(to, values[row]);
   overflow_->end_item(key_end, to);
@@ -142,17 +166,14 @@ void Grouper::put_aside(const Input& input, size_t row) {
 void Grouper::aggregate_overflow() {
   results_ = std::make_unique<Sorter>(budget_.share(3));
   std::unique_ptr<Table> table;
-  std::vector<uint64_t> serials;
   const auto sort_back = [&] {
     Group group;
     Arena arena;
-    for (const uint64_t serial : std::exchange(serials, {})) {
-      arena.clear();
-      table->next(group, arena);
-      size_t size = 2 * sizeof(uint64_t);
+    for (; table && table->next(group, arena); arena.clear()) {
+      size_t size = sizeof(Whence);
       for (const Value value : group.values) size += packed_size(value);
-      char* const key_end = write_serial(results_->begin_item(size), serial);
-      char* to = store(key_end, group.place);
+      char* const key_end = write_serial(results_->begin_item(size), group.first.serial);
+      char* to = store(key_end, group.first.place);
       for (const Value value : group.values) to = pack_value(to, value);
       results_->end_item(key_end, to);
     }
@@ -166,23 +187,19 @@ void Grouper::aggregate_overflow() {
     std::vector<Value> values((key_fields_ + aggregations_.size()) * count);  // column by column
     for (size_t row = 0; row < count; ++row) {
       keys.push_back(read_grouping_key(slice.items[row].key().data()));
-      const char* from = slice.items[row].payload().data() + 2 * sizeof(uint64_t);
+      const char* from = slice.items[row].payload().data() + sizeof(Whence);
       for (size_t at = row; at < values.size(); at += count) values[at] = unpack_value(from);
     }
-    const auto word = [&](size_t row, size_t which) {
-      return load<uint64_t>(slice.items[row].payload().data() + which * sizeof(uint64_t));
-    };
+
     Input input = {keys,
                    {},
                    [&](size_t row, size_t field) { return values[field * count + row]; },
-                   [&](size_t row) { return word(row, 1); }};
+                   [&](size_t row) { return load<Whence>(slice.items[row].payload().data()); }};
     for (size_t a = 0; a < aggregations_.size(); ++a)
       input.arguments.push_back({&values[(key_fields_ + a) * count], SIZE_MAX});
     const auto add_rows = [&](size_t begin, size_t end) {
       if (!table) table = std::make_unique<Table>(key_fields_, aggregations_, budget_.share(3));
-      table->add(
-          input, begin, end, true, [](size_t /*row*/) {},
-          [&](size_t row) { serials.push_back(word(row, 0)); });
+      table->accumulate(input, table->number(input, begin, end, true, [](size_t /*row*/) {}));
     };
 
     // A table may be emptied only between two keys.
@@ -198,16 +215,28 @@ void Grouper::aggregate_overflow() {
   overflow_.reset();
 }
 
-bool Grouper::next(Group& group, Arena& arena) {
-  if (table_ && table_->next(group, arena)) return true;
+// Once the table has given all its groups.
+std::optional<Item> Grouper::peek_result() {
   if (overflow_) {
     table_.reset();
     aggregate_overflow();
   }
-  const std::optional<Item> item = results_ ? results_->peek() : std::nullopt;
+  return results_ ? results_->peek() : std::nullopt;
+}
+
+uint64_t Grouper::next_serial() {
+  if (const uint64_t serial = table_ ? table_->next_serial() : UINT64_MAX; serial != UINT64_MAX)
+    return serial;
+  const std::optional<Item> item = peek_result();
+  return item ? read_serial(item->key().data()) : UINT64_MAX;
+}
+
+bool Grouper::next(Group& group, Arena& arena) {
+  if (table_ && table_->next(group, arena)) return true;
+  const std::optional<Item> item = peek_result();
   if (!item) return false;
   results_->pop();
-  group.place = load<uint64_t>(item->payload().data());
+  group.first = {read_serial(item->key().data()), load<uint64_t>(item->payload().data())};
   group.values.clear();
   for (const char* from = item->payload().data() + sizeof(uint64_t); from != item->payload().end();)
     group.values.push_back(unpack_value(from));

@@ -18,35 +18,47 @@ namespace filter {
 // sees its rows in input order, and the result does not depend on the budget.
 class Grouper {
  public:
+  struct Whence {
+    uint64_t serial = 0;  // ascends with the input
+    uint64_t place = FileTable::nowhere;
+  };
+
   // Rows, by position.
   struct Input {
     std::span<const Key> keys;
     std::vector<Values> arguments;  // one for each aggregation
     // These are asked only of a few rows.
     std::function<Value(size_t row, size_t field)> key_value;
-    std::function<uint64_t(size_t row)> place;
+    std::function<Whence(size_t row)> whence;
   };
 
   // The values of a group's key fields as they first appeared, then its aggregates.
   struct Group {
     std::vector<Value> values;
-    uint64_t place = FileTable::nowhere;
+    Whence first;
   };
 
   Grouper(size_t key_fields, std::vector<Aggregation> aggregations, Budget budget);
   ~Grouper();
 
-  // In order, one thread at a time.
-  void add(const Input& input);
+  // Runs a section after the same one of all earlier inputs, as Turn::in_order() does.
+  using InOrder = std::function<void(const std::function<void()>&)>;
+
+  // Any number of threads at once: one finds its groups while another adds to them.
+  void add(const Input& input, const InOrder& in_order);
 
   // After the last add(). The values are valid until the next call, or until `arena` is cleared.
   bool next(Group& group, Arena& arena);
+
+  // Of the group that next() will give, or UINT64_MAX. It ends the validity of the values, too.
+  uint64_t next_serial();
 
  private:
   class Table;
 
   void put_aside(const Input& input, size_t row);
   void aggregate_overflow();
+  std::optional<Item> peek_result();
 
   size_t key_fields_;
   std::vector<Aggregation> aggregations_;
@@ -54,7 +66,6 @@ class Grouper {
   std::unique_ptr<Table> table_;
   std::unique_ptr<Sorter> overflow_;
   std::unique_ptr<Sorter> results_;
-  uint64_t serial_ = 0;
 };
 
 }  // namespace filter

@@ -1,11 +1,13 @@
 #include "libfilter/ops/holistic.hpp"
 
+#include <numeric>
+
 #include "libfilter/base/limits.hpp"
 #include "libfilter/expr/functions/arithmetic.hpp"
 #include "libfilter/ops/distinct.hpp"
 #include "libfilter/ops/packed_value.hpp"
 #include "libfilter/ops/sort_key.hpp"
-#include "libfilter/record/reading.hpp"
+#include "libfilter/record/compare.hpp"
 
 namespace filter {
 namespace {
@@ -24,11 +26,16 @@ class CountDistinct final : public Accumulator {
 
   void add(std::span<const uint32_t> groups, size_t /*group_count*/, Values values) override {
     Arena arena;
-    std::vector<Key> keys;
+    std::vector<uint32_t> owners;
+    std::vector<Value> present;
     for (size_t i = 0; i < groups.size(); ++i) {
-      if (!is_null(values[i])) keys.push_back(DistinctCounter::key_of(groups[i], values[i], arena));
+      if (is_null(values[i])) continue;
+      owners.push_back(groups[i]);
+      present.push_back(values[i]);
     }
-    counter_.add(keys);
+    const std::span<Key> keys = arena.array<Key>(present.size());
+    DistinctCounter::make_keys(owners, present, keys, arena);
+    counter_.add(keys, [](size_t /*position*/, bool /*is_known*/) {});
   }
 
   Value result(uint32_t group, Arena& /*arena*/) override {
@@ -40,9 +47,14 @@ class CountDistinct final : public Accumulator {
   DistinctCounter counter_;
 };
 
+// Short decimals are held as they are while they fit, and the one or two that are wanted are picked out of
+// them. Any other number, or one too many, sends them all to the sorter.
 class Quantile final : public Accumulator {
  public:
-  Quantile(Decimal fraction, Budget budget) : fraction_(fraction), sorter_(budget) {}
+  Quantile(Decimal fraction, Budget budget)
+      : fraction_(fraction),
+        most_held_(std::min<size_t>(budget.memory / (4 * sizeof(Held)), UINT32_MAX)),
+        sorter_(budget) {}
 
   void add(std::span<const uint32_t> groups, size_t group_count, Values values) override {
     Arena arena;
@@ -51,9 +63,14 @@ class Quantile final : public Accumulator {
       const Value number = as_number(values[i], arena);
       if (!number.is_number()) continue;
       ++counts_[groups[i]];
-      char* const key = sorter_.begin_item(sizeof(uint32_t) + longest_sort_key(number) + packed_size(number));
-      char* const key_end = write_sort_key_padded(write_group(key, groups[i]), number, false);
-      sorter_.end_item(key_end, pack_value(key_end, number));
+      if (held_.size() < most_held_ && number.is(Kind::decimal) && number.scale() <= 18) {
+        held_.push_back({number.units(), number.scale(), groups[i]});
+        continue;
+      }
+      if (std::exchange(most_held_, 0) > 0) {
+        for (const Held& held : std::exchange(held_, {})) sort_in(held.order, held.number());
+      }
+      sort_in(groups[i], number);
     }
   }
 
@@ -61,14 +78,8 @@ class Quantile final : public Accumulator {
   Value result(uint32_t group, Arena& arena) override {
     if (group >= counts_.size() || counts_[group] == 0) return Value::null();
     const auto [below, beyond] = *divide_whole(*multiply(fraction_, {counts_[group] - 1, 0}), {1, 0});
-    Value low = Value::null();
-    Value high = Value::null();
-    for (int64_t position = 0; const std::optional<Item> item = peek_in_group(sorter_, group);
-         sorter_.pop(), ++position) {
-      const char* payload = item->payload().data();
-      if (position == below.units) low = as_number(unpack_value(payload), arena);
-      if (position == below.units + 1) high = as_number(unpack_value(payload), arena);
-    }
+    const auto position = static_cast<int64_t>(below.units);
+    const auto [low, high] = held_.empty() ? take_sorted(group, position, arena) : take_held(group, position);
     if (beyond.units == 0) return low;
     Value step = subtract_numbers(high, low, arena);
     if (step.is_number()) step = multiply_numbers(step, Value::of_decimal(beyond, arena), arena);
@@ -79,7 +90,62 @@ class Quantile final : public Accumulator {
   size_t memory() const override { return 2 * counts_.capacity() * sizeof(int64_t); }
 
  private:
+  struct Held {
+    int64_t units;
+    int scale;
+    uint32_t order;  // its group; once those are together, its position, which breaks ties as the sorter does
+
+    Value number() const { return Value::of_integer(units, scale); }
+    bool operator<(const Held& other) const {
+      const int sign =
+          scale == other.scale ? three_way(units, other.units) : compare_numbers(number(), other.number());
+      return sign != 0 ? sign < 0 : order < other.order;
+    }
+  };
+
+  // A group's value at a position in their order, and the next one or null.
+  using Neighbours = std::pair<Value, Value>;
+
+  void sort_in(uint32_t group, Value number) {
+    char* const key = sorter_.begin_item(sizeof(uint32_t) + longest_sort_key(number) + packed_size(number));
+    char* const key_end = write_sort_key_padded(write_group(key, group), number, false);
+    sorter_.end_item(key_end, pack_value(key_end, number));
+  }
+
+  Neighbours take_sorted(uint32_t group, int64_t wanted, Arena& arena) {
+    Neighbours found = {Value::null(), Value::null()};
+    for (int64_t position = 0; const std::optional<Item> item = peek_in_group(sorter_, group);
+         sorter_.pop(), ++position) {
+      const char* payload = item->payload().data();
+      if (position == wanted) found.first = as_number(unpack_value(payload), arena);
+      if (position == wanted + 1) found.second = as_number(unpack_value(payload), arena);
+    }
+    return found;
+  }
+
+  Neighbours take_held(uint32_t group, int64_t wanted) {
+    if (taken_ == 0) bring_groups_together();
+    const std::span<Held> own = std::span(held_).subspan(taken_, static_cast<size_t>(counts_[group]));
+    taken_ += own.size();
+    const auto low = own.begin() + wanted;
+    std::nth_element(own.begin(), low, own.end());
+    return {low->number(),
+            low + 1 == own.end() ? Value::null() : std::min_element(low + 1, own.end())->number()};
+  }
+
+  void bring_groups_together() {
+    std::vector<uint32_t> next(counts_.size());
+    std::exclusive_scan(counts_.begin(), counts_.end(), next.begin(), uint32_t{0});
+    for (const Held& held : std::exchange(held_, LargeVector<Held>(held_.size()))) {
+      const uint32_t position = next[held.order]++;
+      held_[position] = {held.units, held.scale, position};
+    }
+  }
+
   Decimal fraction_;
+  size_t most_held_;
+  LargeVector<Held> held_;
+  size_t taken_ = 0;
   Sorter sorter_;
   std::vector<int64_t> counts_;
 };

@@ -7,7 +7,12 @@ namespace {
 
 constexpr uint32_t short_key = 11;
 constexpr int size_shift = 28;
-constexpr size_t long_header = 2 * sizeof(uint32_t);  // the size and the hash, before a long key's bytes
+
+// A long key lies behind its size, at a multiple of 16. Its word is that address plus the four bits of its
+// hash that the check lacks, so that growing need not fetch it.
+const char* long_key_at(uint64_t word) {
+  return std::bit_cast<const char*>(word & ~uint64_t{15}) + sizeof(uint32_t);
+}
 
 uint32_t scrambled(uint64_t word) {
   return static_cast<uint32_t>(word * 0x9E3779B97F4A7C15 >> (64 - size_shift));
@@ -30,17 +35,21 @@ struct Print {
   Key key(char* room) const {
     const uint32_t size = check >> size_shift;
     if (size > short_key) {
-      const char* const bytes = std::bit_cast<const char*>(word);
-      return {bytes, load<uint32_t>(bytes - long_header), load<uint32_t>(bytes - sizeof(uint32_t))};
+      const char* const bytes = long_key_at(word);
+      return {bytes, load<uint32_t>(bytes - sizeof(uint32_t)), hash(room)};
     }
     store(store(room, word), uint64_t{check ^ scrambled(word)});
     return Key::of({room, size});
   }
+
+  uint32_t hash(char* room) const {
+    return check >> size_shift > short_key ? check << 4 | static_cast<uint32_t>(word & 15) : key(room).hash;
+  }
 };
 
 [[gnu::always_inline]] inline bool is_long_key(uint64_t word, const Key& key) {
-  const char* const known = std::bit_cast<const char*>(word);
-  if (load<uint32_t>(known - long_header) != key.size) return false;
+  const char* const known = long_key_at(word);
+  if (load<uint32_t>(known - sizeof(uint32_t)) != key.size) return false;
   const auto differs = [&](size_t from) {
     return load<uint64_t>(known + from) ^ load<uint64_t>(key.data + from);
   };
@@ -102,9 +111,9 @@ uint32_t KeyTable::fill(Bucket& bucket, size_t slot, const Key& key) {
          "over {} distinct keys are in memory, which is the limit; give a smaller --memory", size_);
   Print print = Print::of(key);
   if (key.size > short_key) {
-    char* const bytes = store(store(long_keys_.allocate(long_header + key.size), key.size), key.hash);
-    copy(bytes, key.bytes());
-    print.word = std::bit_cast<uint64_t>(bytes);
+    char* const start = long_keys_.allocate(sizeof key.size + key.size);
+    copy_padded(store(start, key.size), key.bytes());
+    print.word = std::bit_cast<uint64_t>(start) | (key.hash & 15);
   }
   bucket.checks[slot] = print.check;
   bucket.words[slot] = print.word;
@@ -135,7 +144,7 @@ void KeyTable::grow() {
   std::array<char, 16 + padding> room = {};
   for (const Bucket& bucket : old) {
     for (size_t slot = 0; slot < position_of(bucket.numbers, absent); ++slot) {
-      size_t at = Print{bucket.checks[slot], bucket.words[slot]}.key(room.data()).hash & mask;
+      size_t at = Print{bucket.checks[slot], bucket.words[slot]}.hash(room.data()) & mask;
       while (buckets_[at].numbers[3] != absent) at = (at + 1) & mask;
       Bucket& target = buckets_[at];
       const size_t free = position_of(target.numbers, absent);

@@ -12,20 +12,6 @@
 
 namespace filter {
 
-// 32 bytes, of which the first `size` are all ones and the others zero.
-inline const char* first_bytes_mask(size_t size) {
-  alignas(64) static constexpr std::array<uint64_t, 8> ones_then_zeros = {UINT64_MAX, UINT64_MAX, UINT64_MAX,
-                                                                          UINT64_MAX};
-  return reinterpret_cast<const char*>(ones_then_zeros.data()) + 32 - size;
-}
-
-// Up to sixteen bytes of `text`, with zeros in place of whatever follows it.
-inline std::array<uint64_t, 2> first_bytes_padded(std::string_view text) {
-  const char* const mask = first_bytes_mask(std::min<size_t>(text.size(), 16));
-  return {load<uint64_t>(text.data()) & load<uint64_t>(mask),
-          load<uint64_t>(text.data() + 8) & load<uint64_t>(mask + 8)};
-}
-
 // The values of some fields as one string, equal for records that have the same key. It has padding behind
 // it.
 struct Key {

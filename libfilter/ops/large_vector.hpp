@@ -26,7 +26,8 @@ struct LargeAllocator {
     return static_cast<Element*>(memory);
   }
 
-  void deallocate(Element* memory, size_t count) {
+  void deallocate(Element* elements, size_t count) {
+    void* const memory = static_cast<void*>(elements);
     if (mapped_size(count) == 0) return operator delete(memory, cache_line);
     munmap(memory, mapped_size(count));
   }

@@ -44,10 +44,7 @@ size_t total_size(std::span<const std::string_view> rows) {
 
 inline size_t RowPacker::Plan::cell_bytes(const Shape& shape, uint32_t row) {
   size_t size = 0;
-  for (const auto& [cells, count] : shape.runs) {
-    const uint32_t* const entry = cells.index + size_t{row} * cells.stride;
-    size += entry[count] - entry[0];
-  }
+  for (const CellRun& run : shape.runs) size += run.size(row);
   return size;
 }
 
@@ -62,14 +59,13 @@ char* RowPacker::Plan::pack(char* to, uint32_t row) const {
   char* ends = store(store(to, shape.layout << 1 | (wide ? 1 : 0)), places_(row));
   char* const start = ends + size_t{shape.width} * (wide ? 4 : 1);
   to = start;
-  for (const Run& run : shape.runs) {
+  for (const CellRun& run : shape.runs) {
     const uint32_t count = run.count;
-    const uint32_t* const entry = run.first.index + size_t{row} * run.first.stride;
+    const uint32_t* const entry = run.entries(row);
     const uint32_t shift = static_cast<uint32_t>(to - start) - entry[0];
     for (uint32_t i = 1; i <= count; ++i)
       ends = wide ? store(ends, entry[i] + shift) : store(ends, static_cast<uint8_t>(entry[i] + shift));
-    to = copy_padded(to, {run.first.data + entry[0], entry[count] - entry[0]});
-    if (run.first.encoding != Encoding::tagged) to[-1] = run.first.delimiter;
+    to = run.copy_row_padded(to, row);
   }
   return to;
 }
@@ -78,7 +74,7 @@ RowPacker::Plan RowPacker::plan(const Batch& batch) {
   Plan plan;
   plan.places_ = files_.places(batch);
   plan.shape_of_row_ = batch.shapes.of_row;
-  plan.shapes_.resize(batch.shapes.vary() ? batch.shapes.lists.size() : 1);
+  plan.shapes_.resize(batch.shapes.vary() ? batch.shapes.count() : 1);
   std::vector<bool> planned(plan.shapes_.size());
   for (const uint32_t row :
        std::span(batch.rows)
@@ -88,15 +84,8 @@ RowPacker::Plan RowPacker::plan(const Batch& batch) {
     planned[number] = true;
     Plan::Shape& shape = plan.shapes_[number];
     Layout layout;
-    batch.for_each_field(row, [&](uint32_t position) {
-      const Column& column = batch.columns[position];
-      if (!layout.empty() && layout.back().cells.is_followed_by(column.cells)) {
-        ++shape.runs.back().count;
-      } else {
-        shape.runs.push_back({column.cells, 1});
-      }
-      layout.push_back(column);
-    });
+    batch.for_each_field(row, [&](uint32_t position) { layout.push_back(batch.columns[position]); });
+    shape.runs = runs_of(layout);
     shape.width = static_cast<uint32_t>(layout.size());
     shape.layout = layout_number(std::move(layout));
   }

@@ -27,14 +27,11 @@ class RowPacker {
 
    private:
     friend class RowPacker;
-    struct Run {
-      Cells first;
-      uint32_t count;
-    };
+
     struct Shape {
       uint32_t layout = 0;
       uint32_t width = 0;
-      std::vector<Run> runs;
+      std::vector<CellRun> runs;
     };
 
     const Shape& shape_of(uint32_t row) const {

@@ -11,35 +11,14 @@ namespace {
 
 constexpr uint32_t none = UINT32_MAX;
 
-// Columns whose cells lie side by side.
-struct Run {
-  Cells first;
-  uint32_t count;
-};
-
-std::vector<Run> runs_of(const std::vector<Column>& columns) {
-  std::vector<Run> runs;
-  for (size_t i = 0; i < columns.size(); ++i) {
-    if (i > 0 && columns[i - 1].cells.is_followed_by(columns[i].cells)) {
-      ++runs.back().count;
-    } else {
-      runs.push_back({columns[i].cells, 1});
-    }
-  }
-  return runs;
-}
-
 Shapes gather_shapes(const Shapes& shapes, std::span<const uint32_t> rows) {
   Shapes result;
   if (!shapes.vary()) return result;
-  std::vector<uint32_t> renumbered(shapes.lists.size(), none);
+  std::vector<uint32_t> renumbered(shapes.count(), none);
   result.of_row.reserve(rows.size());
   for (const uint32_t row : rows) {
     uint32_t& number = renumbered[shapes.of_row[row]];
-    if (number == none) {
-      number = static_cast<uint32_t>(result.lists.size());
-      result.lists.push_back(shapes.lists[shapes.of_row[row]]);
-    }
+    if (number == none) number = result.add(shapes.list_of(row));
     result.of_row.push_back(number);
   }
   return result;
@@ -100,7 +79,7 @@ std::vector<uint32_t> Batch::used_columns() const {
     std::iota(used.begin(), used.end(), 0);
     return used;
   }
-  std::vector<bool> shape_seen(shapes.lists.size());
+  std::vector<bool> shape_seen(shapes.count());
   std::vector<bool> column_seen(columns.size());
   for (const uint32_t row : rows) {
     if (shape_seen[shapes.of_row[row]]) continue;
@@ -121,9 +100,9 @@ void Batch::set_column(Column column) {
   } else {
     *found = std::move(column);
   }
-  for (std::vector<uint32_t>& list : shapes.lists) {
+  shapes.change_each([&](std::vector<uint32_t>& list) {
     if (std::ranges::find(list, position) == list.end()) list.push_back(position);
-  }
+  });
 }
 
 void Batch::keep_columns(std::span<const uint32_t> positions) {
@@ -134,10 +113,10 @@ void Batch::keep_columns(std::span<const uint32_t> positions) {
     kept.push_back(std::move(columns[position]));
   }
   columns = std::move(kept);
-  for (std::vector<uint32_t>& list : shapes.lists) {
+  shapes.change_each([&](std::vector<uint32_t>& list) {
     for (uint32_t& position : list) position = renumbered[position];
     std::erase(list, none);
-  }
+  });
 }
 
 std::optional<std::string> Batch::conform(std::span<const std::string> fields) {
@@ -173,14 +152,12 @@ std::optional<std::string> Batch::merge_namesakes() {
     ColumnBuilder merged(row_count);
     Arena arena;
     for (const uint32_t row : rows) {
-      const auto has = [&](uint32_t field) {
-        return std::ranges::count(shapes.lists[shapes.of_row[row]], field) > 0;
-      };
+      const auto has = [&](uint32_t field) { return std::ranges::count(shapes.list_of(row), field) > 0; };
       if (has(first) && has(position)) return columns[position].name;
       merged.set(row, columns[has(position) ? position : first].cells.value(row, arena));
     }
     columns[first].cells = merged.finish(*this);
-    for (std::vector<uint32_t>& list : shapes.lists) std::ranges::replace(list, position, first);
+    shapes.change_each([&](std::vector<uint32_t>& list) { std::ranges::replace(list, position, first); });
   }
   keep_columns(kept);
   return std::nullopt;
@@ -202,15 +179,12 @@ Value Batch::record_as_object(uint32_t row, Arena& arena) const {
 }
 
 Compacted gather(const Batch& batch, std::span<const uint32_t> rows) {
-  const std::vector<Run> runs = runs_of(batch.columns);
+  const std::vector<CellRun> runs = runs_of(batch.columns);
   const size_t width = batch.columns.size();
   const size_t index_size = (rows.size() * width + 1) * sizeof(uint32_t);
   size_t size = index_size;
-  for (const auto& [cells, count] : runs) {
-    for (const uint32_t row : rows) {
-      const uint32_t* const entry = cells.index + size_t{row} * cells.stride;
-      size += entry[count] - entry[0];
-    }
+  for (const CellRun& run : runs) {
+    for (const uint32_t row : rows) size += run.size(row);
   }
   check_batch_size(size);
 
@@ -220,13 +194,19 @@ Compacted gather(const Batch& batch, std::span<const uint32_t> rows) {
   uint32_t* next_entry = index;
   char* to = data + index_size;
   for (const uint32_t row : rows) {
-    for (const auto& [cells, count] : runs) {
-      const uint32_t* const entry = cells.index + size_t{row} * cells.stride;
+    for (const CellRun& run : runs) {
+      const uint32_t* const entry = run.entries(row);
       const uint32_t shift = static_cast<uint32_t>(to - data) - entry[0];
-      for (uint32_t i = 0; i < count; ++i) *next_entry++ = entry[i] + shift;
-      to = copy_padded(to, {cells.data + entry[0], entry[count] - entry[0]});
-      // What followed the run in its source may be a line end, and is now a place between two cells.
-      if (cells.encoding != Encoding::tagged) to[-1] = cells.delimiter;
+      // Four at a time; the next run overwrites any surplus.
+      using Entries = uint32_t __attribute__((vector_size(16)));
+      if (next_entry + run.count + 3 < index + index_size / sizeof(uint32_t)) [[likely]] {
+        for (uint32_t i = 0; i < run.count; i += 4)
+          store(reinterpret_cast<char*>(next_entry + i), load<Entries>(entry + i) + shift);
+      } else {
+        for (uint32_t i = 0; i < run.count; ++i) next_entry[i] = entry[i] + shift;
+      }
+      next_entry += run.count;
+      to = run.copy_row_padded(to, row);
     }
   }
   *next_entry = static_cast<uint32_t>(size);

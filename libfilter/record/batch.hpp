@@ -9,20 +9,12 @@
 #include "libfilter/base/error.hpp"
 #include "libfilter/io/buffer.hpp"
 #include "libfilter/record/column.hpp"
+#include "libfilter/record/shapes.hpp"
 
 namespace filter {
 
 // The text format that records are written in when nobody names one. The numbers are in the stream format.
 enum class Dress : uint8_t { csv, jsonl, lines };
-
-// Which fields each record has, and in which order, where the records of a batch differ in that.
-// A column reads as null in the rows that lack it.
-struct Shapes {
-  std::vector<std::vector<uint32_t>> lists;  // positions of columns
-  std::vector<uint32_t> of_row;              // empty if every record has every column, in order
-
-  bool vary() const { return !of_row.empty(); }
-};
 
 // Where the records came from.
 struct Origin {
@@ -100,7 +92,7 @@ struct Batch {
   template <typename Visit>
   void for_each_field(uint32_t row, Visit visit) const {
     if (shapes.vary()) {
-      for (const uint32_t position : shapes.lists[shapes.of_row[row]]) visit(position);
+      for (const uint32_t position : shapes.list_of(row)) visit(position);
     } else {
       for (uint32_t position = 0; position < columns.size(); ++position) visit(position);
     }

@@ -4,7 +4,6 @@
 #include <deque>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "libfilter/record/batch.hpp"
@@ -22,9 +21,11 @@ class ColumnBuilder {
   }
 
   // Quicker, for a value from a batch or an arena.
-  void set_padded(uint32_t row, Value value) {
+  [[gnu::always_inline]] void set_padded(uint32_t row, Value value) {
     char* const to = bytes_.reserve(tagged_size(value));
+    const bool is_plain_cell = value.is(Kind::cell) && value.style().century_from == 0;
     end_cell(row, value.is(Kind::text) ? store(copy_padded(to, value.chars()), text_tag(value))
+                  : is_plain_cell      ? store(copy_padded(to, value.chars()), cell_tag(value.style()))
                                        : write_tagged(to, value));
   }
 
@@ -37,6 +38,9 @@ class ColumnBuilder {
   void end_cell(uint32_t row, const char* end) {
     const auto begin = static_cast<uint32_t>(bytes_.size());
     bytes_.advance_to(end);
+    // These lines were last read by another process, perhaps on another core.
+    __builtin_prefetch(end + 512, 1);
+    __builtin_prefetch(index() + row + 128, 1);
     store(bytes_.data() + size_t{row} * sizeof(uint32_t), begin | uint64_t{bytes_.size()} << 32);
   }
 
@@ -49,15 +53,40 @@ Cells constant_cells(Value value, Batch& owner);
 // Makes the columns and shapes of a batch from records that each name their own fields. The caller holds
 // the cells' bytes.
 class RecordIndexer {
-  // The records seen so far form a tree: a node stands for a sequence of names.
+  // The first shapes form a tree: a node stands for a sequence of names. A record that leaves the tree goes
+  // on at a node that leads nowhere, and its names are looked up.
   struct Node {
     Sixteen start = {};  // of the name
     std::string_view name;
-    Node* child = nullptr;  // the first few are linked; all are in `children_`
+    Node* child = nullptr;
     Node* sibling = nullptr;
     uint32_t column = 0;
     uint32_t shape = UINT32_MAX;
-    uint32_t number = 0;
+  };
+  struct Name {
+    std::array<uint64_t, 2> start;
+    std::string_view text;
+    uint32_t last_used = 0;  // the serial number of the last record that had it
+    uint32_t repeats = 1;    // the last suffix that a repeat of it got in that record
+  };
+
+  // Numbers from 0 up, found by a hash of what they stand for.
+  class NumberTable {
+   public:
+    // The number for which `is_it` holds. If there is none, that is `count`, which is added.
+    template <typename IsIt>
+    uint32_t find_or_add(uint32_t hash, uint32_t count, IsIt is_it);
+    // Keeps room for as many as a batch usually has.
+    void clear() { slots_.assign(std::clamp<size_t>(slots_.size(), 64, 4096), {}); }
+
+   private:
+    struct Slot {
+      uint32_t hash = 0;
+      uint32_t number = UINT32_MAX;
+    };
+    void grow();
+
+    std::vector<Slot> slots_;
   };
   struct Cell {
     uint32_t row;
@@ -76,7 +105,7 @@ class RecordIndexer {
       for (Node* child = node_->child; child != nullptr && next_ != limit_; child = child->sibling) {
         if (child->name.size() == name.size() &&
             (first_set(start != child->start) >= name.size() || child->name == name)) {
-          take(child, begin, end);
+          take(child, child->column, begin, end);
           return true;
         }
       }
@@ -86,8 +115,8 @@ class RecordIndexer {
    private:
     friend class RecordIndexer;
 
-    void take(Node* node, uint32_t begin, uint32_t end) {
-      *next_++ = {row_, node->column, begin | uint64_t{end + 1} << 32};
+    void take(Node* node, uint32_t column, uint32_t begin, uint32_t end) {
+      *next_++ = {row_, column, begin | uint64_t{end + 1} << 32};
       node_ = node;
     }
 
@@ -103,10 +132,13 @@ class RecordIndexer {
   void add(std::string_view name, uint32_t begin, uint32_t end) {
     for (Node* child = cursor.node_->child; child != nullptr && cursor.next_ != cursor.limit_;
          child = child->sibling) {
-      if (child->name == name) return cursor.take(child, begin, end);
+      if (child->name == name) return cursor.take(child, child->column, begin, end);
     }
-    add_unexpected(name, begin, end);
+    add_unexpected_padded(padded(name), begin, end);
   }
+
+  // The same, for a name that the cursor has not taken.
+  void add_unexpected_padded(std::string_view name, uint32_t begin, uint32_t end);
 
   // `place` is as in Origin::of_row.
   void end_record(uint64_t place);
@@ -115,7 +147,11 @@ class RecordIndexer {
   size_t records() const { return places_.size(); }
 
   // Whether the records have so few fields in common that a table of them would be mostly holes.
-  bool is_sparse() const { return records() * names_.size() > 8 * cell_count() + 32768; }
+  bool is_sparse() const {
+    // Each column costs every stage some time in each batch, so a few hundred get more room.
+    return records() * names_.size() >
+           8 * cell_count() + std::clamp<size_t>(32 * cell_count(), 32 << 10, 96 << 10);
+  }
 
   // Fills in `batch` and starts afresh. `like` gives the cells' data, encoding and style. In `like.data`,
   // the cell [hole, hole) must read as null.
@@ -125,19 +161,22 @@ class RecordIndexer {
 
  private:
   size_t cell_count() const { return static_cast<size_t>(cursor.next_ - cells_.data()); }
-  void add_unexpected(std::string_view name, uint32_t begin, uint32_t end);
-  uint32_t column_named(std::string_view name);
+  std::string_view padded(std::string_view name);
+  uint32_t column_named_padded(std::string_view name);
+  uint32_t column_for_repeat(uint32_t named);
+  Node* next_node(uint32_t named, uint32_t column);
+  uint32_t shape_of_record();
   void clear();
 
   Arena arena_;
-  std::vector<std::string_view> names_;
-  std::unordered_map<std::string_view, uint32_t> columns_;
-  std::vector<uint32_t> last_used_;  // for each column, the serial number of the last record that had it
-  std::vector<uint32_t> repeats_;  // for each column, the last suffix that a repeat of it got in that record
-  std::deque<Node> nodes_;
-  std::unordered_map<uint64_t, Node*> children_;  // by node << 32 | column
+  std::string padded_;
+  std::vector<Name> names_;
+  NumberTable columns_;
+  NumberTable shape_numbers_;
+  std::vector<uint32_t> list_;
+  std::deque<Node> nodes_;  // the root, the one that leads nowhere, and the rest
   std::vector<Cell> cells_;
-  size_t cells_noted_ = 0;  // in last_used_
+  size_t cells_noted_ = 0;  // in Name::last_used
   std::vector<uint64_t> places_;
   Shapes shapes_;
   size_t record_start_ = 0;

@@ -74,6 +74,18 @@ Value parse_long_number_padded(std::string_view text, char mark) {
 
 }  // namespace
 
+std::vector<CellRun> runs_of(std::span<const Column> columns) {
+  std::vector<CellRun> runs;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (i > 0 && columns[i - 1].cells.is_followed_by(columns[i].cells)) {
+      ++runs.back().count;
+    } else {
+      runs.push_back({columns[i].cells, 1});
+    }
+  }
+  return runs;
+}
+
 std::string_view unquote_csv(std::string_view raw, Arena& arena) {
   std::string_view rest = raw.substr(1, raw.size() < 2 ? 0 : raw.size() - 2);
   char* const start = arena.allocate(rest.size());
@@ -198,8 +210,7 @@ char* write_any_tagged(char* to, Value value) {
     case Kind::nested: return store(to, Tag::nested);
     case Kind::cell: {
       const Style style = value.style();
-      if (style.century_from == 0)
-        return store(to, static_cast<uint8_t>(style.pack() | static_cast<uint8_t>(Tag::cell)));
+      if (style.century_from == 0) return store(to, cell_tag(style));
       return store(store(store(to, style.pack()), style.century_from), Tag::cell_with_century);
     }
     default: return store(to, Tag::null);

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "libfilter/io/buffer.hpp"
 #include "libfilter/record/json_text.hpp"
@@ -76,6 +77,27 @@ struct Column {
   Cells cells;
 };
 
+// Columns whose cells lie side by side.
+struct CellRun {
+  Cells first;
+  uint32_t count;
+
+  // Where each of a row's cells starts, and where the last ends.
+  const uint32_t* entries(uint32_t row) const { return first.index + size_t{row} * first.stride; }
+  // With the byte after each cell.
+  size_t size(uint32_t row) const { return entries(row)[count] - entries(row)[0]; }
+
+  // Returns the end.
+  char* copy_row_padded(char* to, uint32_t row) const {
+    to = copy_padded(to, {first.data + entries(row)[0], size(row)});
+    // What followed the run in its source may be a line end, and is now a place between two cells.
+    if (first.encoding != Encoding::tagged) to[-1] = first.delimiter;
+    return to;
+  }
+};
+
+std::vector<CellRun> runs_of(std::span<const Column> columns);
+
 // The stages of one tool hand each other columns that users never see. A NUL cannot come from a command line,
 // so no expression names one by accident.
 inline constexpr std::string_view hidden_prefix("\0hidden", 7);
@@ -114,6 +136,9 @@ inline std::string_view Cells::text(uint32_t row, Arena& arena) const {
 inline Tag text_tag(Value text) {
   return text.has_doubtful_mark() ? Tag::text_with_doubtful_mark : Tag::text;
 }
+
+// For a style without a century.
+inline uint8_t cell_tag(Style style) { return style.pack() | static_cast<uint8_t>(Tag::cell); }
 
 // The most bytes that write_tagged() writes.
 inline size_t tagged_size(Value value) {

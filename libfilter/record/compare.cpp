@@ -14,10 +14,14 @@ int compare_moments(Value a, Value b) {
 int compare_texts(Value a, Value b, Arena& arena) {
   // Spaces that an expression wrote are meant; those around a cell are not, so there neither side's count.
   const bool exact = !a.is(Kind::cell) && !b.is(Kind::cell);
-  const auto text = [&](Value value) {
-    return composed(exact ? text_of(value, arena) : trim(text_of(value, arena)), arena);
-  };
-  return text(a).compare(text(b));
+  const std::string_view x = exact ? text_of(a, arena) : trim(text_of(a, arena));
+  const std::string_view y = exact ? text_of(b, arena) : trim(text_of(b, arena));
+  // An ASCII character that no other can join stays as it is in any normal form, and most texts differ in
+  // one.
+  const auto at = static_cast<size_t>(std::ranges::mismatch(x, y).in1 - x.begin());
+  const auto is_settled = [at](std::string_view text) { return is_ascii(text.substr(at, 2)); };
+  if (!is_settled(x) || !is_settled(y)) return composed(x, arena).compare(composed(y, arena));
+  return three_way(at < x.size() ? int{x[at]} : -1, at < y.size() ? int{y[at]} : -1);
 }
 
 // Both have been read, and are of one rank.

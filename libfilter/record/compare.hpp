@@ -27,6 +27,14 @@ Value equal(Value a, Value b, Arena& arena);
 // or a fault that blames one side.
 Value order(Value a, Value b, Arena& arena);
 
+// As as_found(), and quicker in a column of numbers.
+inline Value as_found_padded(Value value, Arena& arena) {
+  const bool is_plain = value.is(Kind::cell) && value.style().content == Content::plain_numbers;
+  const Value number =
+      is_plain ? parse_short_number_padded(value.chars(), simple_mark(value.style())) : Value::null();
+  return number.is_number() ? number : as_found(value, arena);
+}
+
 // The classes of the sort order, which keep this sequence in both directions.
 enum class Rank : uint8_t { number, moment, text, null };
 

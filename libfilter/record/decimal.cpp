@@ -1,7 +1,6 @@
 #include "libfilter/record/decimal.hpp"
 
 #include <fast_float/fast_float.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -118,10 +117,7 @@ int compare(Decimal a, Decimal b) {
   return static_cast<int>(a.units > b.units) - static_cast<int>(a.units < b.units);
 }
 
-double to_double(Decimal a) {
-  // Both are exact as doubles, so the one division rounds correctly.
-  if (is_exact_double(a.units) && a.scale <= 18)
-    return small_to_double(a.units) / small_to_double(powers_of_ten[a.scale]);
+double to_double_slowly(Decimal a) {
   if (magnitude(a.units) <= INT64_MAX && a.scale <= 18) {
     const double size = nearest_quotient(static_cast<uint64_t>(magnitude(a.units)),
                                          static_cast<uint64_t>(powers_of_ten[a.scale]));
@@ -135,21 +131,37 @@ double to_double(Decimal a) {
 
 char* write_decimal(char* to, Decimal a) {
   if (a.units < 0) *to++ = '-';
-  // The digits go to the end of a row of zeros, 18 at a time.
-  std::array<char, 64> digits;
-  digits.fill('0');
-  char* first = digits.end();
-  char* end = digits.end();
-  for (Int128 rest = magnitude(a.units); rest > 0; end -= 18) {
-    const Int128 higher = rest < powers_of_ten[18] ? 0 : rest / powers_of_ten[18];
-    const fmt::format_int part(static_cast<uint64_t>(rest - higher * powers_of_ten[18]));
-    first = end - part.size();
-    copy(first, {part.data(), part.size()});
-    rest = higher;
+  // Forty digits, with zeros in front, made sixteen at a time from the end.
+  constexpr uint64_t zeros = 0x3030303030303030;
+  constexpr uint64_t ten_to_8 = 100'000'000;
+  constexpr uint64_t ten_to_16 = ten_to_8 * ten_to_8;
+  std::array<uint64_t, 9> words = {zeros, zeros, zeros, zeros, zeros};
+  const auto put = [&](size_t word, uint64_t sixteen) {
+    words[word] += eight_digits(sixteen / ten_to_8);
+    words[word + 1] += eight_digits(sixteen % ten_to_8);
+  };
+  __extension__ const auto all = static_cast<unsigned __int128>(magnitude(a.units));
+  const auto high = all <= UINT64_MAX ? static_cast<uint64_t>(all) / ten_to_16 : all / ten_to_16;
+  const auto top = static_cast<uint64_t>(high < ten_to_16 ? 0 : high / ten_to_16);
+  put(3, static_cast<uint64_t>(all - high * ten_to_16));
+  if (high > 0) put(1, static_cast<uint64_t>(high) - top * ten_to_16);
+  if (top > 0) words[0] += eight_digits(top);
+
+  const char* const digits = reinterpret_cast<const char*>(words.data());
+  const char* const point = digits + 40 - a.scale;
+  size_t word = top > 0 ? 0 : high > 0 ? 1 : 3;
+  while (word < 4 && words[word] == zeros) ++word;
+  const char* const first =
+      std::min(digits + 8 * word + std::countr_zero(words[word] ^ zeros) / 8, point - 1);
+  if (point - first > 20 || a.scale > 24) {
+    to = copy(to, {first, point});
+    return a.scale == 0 ? to : copy(store(to, '.'), {point, digits + 40});
   }
-  char* const point = digits.end() - a.scale;
-  to = copy(to, {std::min(first, point - 1), point});
-  return a.scale == 0 ? to : copy(store(to, '.'), {point, digits.end()});
+  // Moves of a fixed size need no call.
+  std::memcpy(to, first, 24);
+  to += point - first;
+  std::memcpy(store(to, '.'), point, 24);
+  return a.scale == 0 ? to : to + 1 + a.scale;
 }
 
 }  // namespace filter

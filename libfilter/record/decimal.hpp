@@ -13,8 +13,8 @@ __extension__ using Int128 = __int128;
 // units / 10^scale, exactly. The scale is part of the value's spelling: 0.30 is {30, 2}.
 struct Decimal {
   static constexpr int most_digits = 38;
-  // With a sign, a leading zero and the point.
-  static constexpr size_t longest_text = most_digits + 3;
+  // With a sign, a leading zero, the point, and room for writing in whole words.
+  static constexpr size_t longest_text = 48;
 
   Int128 units = 0;
   int scale = 0;  // 0 to most_digits
@@ -53,26 +53,34 @@ Decimal reduced(Decimal a);
 int compare(Decimal a, Decimal b);
 
 // The nearest double.
-double to_double(Decimal a);
+double to_double_slowly(Decimal a);
+inline double to_double(Decimal a) {
+  // Both are exact as doubles, so the one division rounds correctly.
+  if (a.units >> 53 != a.units >> 127 || a.scale > 18) return to_double_slowly(a);
+  return static_cast<double>(static_cast<int64_t>(a.units)) /
+         static_cast<double>(static_cast<int64_t>(powers_of_ten[a.scale]));
+}
 
 // Needs room for Decimal::longest_text bytes. Returns the end.
 char* write_decimal(char* to, Decimal a);
 
-// The same for units that fit 64 bits, and much quicker for up to eight digits.
+// The digits of a number below 10^8, one in each byte, the first in the lowest. The number is halved three
+// times, into lanes of 32, 16 and 8 bits; a multiplication and a shift divide all the lanes at once.
+inline uint64_t eight_digits(uint64_t number) {
+  const uint64_t fours = number / 10000 | number % 10000 << 32;
+  const uint64_t hundreds = (fours * 10486 >> 20) & 0x7F'0000007F;
+  const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+  const uint64_t tens = (twos * 103 >> 10) & 0xF'000F'000F'000F;
+  return tens | (twos - tens * 10) << 8;
+}
+
+// For units that fit 64 bits, and much quicker for up to eight digits.
 inline char* write_decimal(char* to, int64_t units, int scale) {
   constexpr int64_t limit = 100'000'000;
   if (units <= -limit || units >= limit || scale > 7) return write_decimal(to, {units, scale});
   *to = '-';
   to += units < 0 ? 1 : 0;
-  // The number is halved three times, into lanes of 32, 16 and 8 bits; a multiplication and a shift divide
-  // all the lanes at once. That leaves eight digits, the first in the lowest byte.
-  const auto magnitude = static_cast<uint64_t>(units < 0 ? -units : units);
-  const uint64_t fours = magnitude / 10000 | magnitude % 10000 << 32;
-  const uint64_t hundreds = (fours * 10486 >> 20) & 0x7F'0000007F;
-  const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-  const uint64_t tens = (twos * 103 >> 10) & 0xF'000F'000F'000F;
-  const uint64_t digits = tens | (twos - tens * 10) << 8;
-
+  const uint64_t digits = eight_digits(static_cast<uint64_t>(units < 0 ? -units : units));
   const int zeros = __builtin_ctzll(digits | uint64_t{1} << (56 - 8 * scale)) / 8;
   const uint64_t text = digits + 0x3030303030303030;
   store(to, text >> (8 * zeros));

@@ -10,6 +10,16 @@
 
 namespace filter {
 
+namespace {
+
+bool folds_to(std::string_view name, std::string_view wanted) {
+  if (!is_ascii(name)) return folded(name) == wanted;
+  return std::ranges::equal(name, wanted, {},
+                            [](char c) { return is_letter(c) ? static_cast<char>(c | 0x20) : c; });
+}
+
+}  // namespace
+
 Field::Field(std::string name) : name_(std::move(name)), folded_(folded(name_)) {}
 
 std::vector<uint32_t> Field::positions(const Batch& batch) const {
@@ -19,7 +29,7 @@ std::vector<uint32_t> Field::positions(const Batch& batch) const {
   if (found.empty() || batch.shapes.vary()) {
     for (uint32_t position = 0; position < batch.columns.size(); ++position) {
       const std::string& name = batch.columns[position].name;
-      if (name != name_ && folded(name) == folded_) found.push_back(position);
+      if (name != name_ && folds_to(name, folded_)) found.push_back(position);
     }
     if (found.size() > 1 && !batch.shapes.vary()) found.clear();
   }
@@ -35,8 +45,7 @@ std::optional<Cells> Field::find(Batch& batch) const {
   ColumnBuilder merged(batch.row_count);
   Arena arena;
   for (const uint32_t row : batch.rows) {
-    const std::vector<uint32_t>& shape = batch.shapes.lists[batch.shapes.of_row[row]];
-    const auto present = std::ranges::find_first_of(found, shape);
+    const auto present = std::ranges::find_first_of(found, batch.shapes.list_of(row));
     merged.set(row, present == found.end() ? Value::null() : batch.columns[*present].cells.value(row, arena));
   }
   return merged.finish(batch);

@@ -36,14 +36,6 @@ uint32_t take_code_point(std::string_view& text) {
   return 0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00);
 }
 
-// A bit for each lane that a comparison set. The multiplication adds up the eight bytes of a half.
-template <typename Comparison>
-uint32_t lane_bits(Comparison lanes) {
-  const auto bits_of = [](uint64_t half) { return (half & 0x8040201008040201) * 0x0101010101010101 >> 56; };
-  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(lanes);
-  return static_cast<uint32_t>(bits_of(halves[0]) | bits_of(halves[1]) << 8);
-}
-
 // Of the list or object that `json` starts with. It goes sixteen bytes at a time, and stops only at brackets.
 size_t bracketed_size(std::string_view json) {
   size_t depth = 0;

@@ -1,46 +1,16 @@
 #include "libfilter/record/json_tokens.hpp"
 
-#include <simdjson.h>
-
 #include <algorithm>
 #include <cctype>
+#include <vector>
 
 #include "libfilter/base/limits.hpp"
+#include "libfilter/base/unicode.hpp"
+#include "libfilter/record/json_text.hpp"
 
 namespace filter {
 
-struct JsonIndexer::Parser {
-  std::unique_ptr<simdjson::internal::dom_parser_implementation> stage;
-};
-
-JsonIndexer::JsonIndexer() : parser_(std::make_unique<Parser>()) {}
-JsonIndexer::~JsonIndexer() = default;
-
-JsonIndexer::Tokens JsonIndexer::index(std::string_view text) {
-  static constexpr uint32_t nothing = 0;
-  auto& stage = parser_->stage;
-  if (!stage || stage->capacity() < text.size()) {
-    const size_t capacity = text.size() + text.size() / 4 + 1024;
-    if (simdjson::get_active_implementation()->create_dom_parser_implementation(capacity, 1, stage) !=
-        simdjson::SUCCESS)
-      throw std::bad_alloc();
-  }
-  Tokens none = {text.data(), &nothing, &nothing, nullptr};
-  switch (stage->stage1(reinterpret_cast<const uint8_t*>(text.data()), text.size(),
-                        simdjson::stage1_mode::regular)) {
-    case simdjson::SUCCESS: break;
-    case simdjson::EMPTY: return none;
-    case simdjson::UNCLOSED_STRING: none.refuse("a string is not closed"); return none;
-    case simdjson::UNESCAPED_CHARS:
-      none.refuse("a string holds a bare line break, tab or other control character");
-      return none;
-    default: none.refuse("it is not UTF-8"); return none;
-  }
-  const uint32_t* const first = stage->structural_indexes.get();
-  return {text.data(), first, first + stage->n_structural_indexes, nullptr};
-}
-
-bool JsonIndexer::Tokens::skip_nested(size_t depth) {
+bool JsonTokens::skip_nested(size_t depth) {
   static_assert(limits::nesting == 1000);
   if (depth > limits::nesting)
     return refuse("lists and objects are nested over 1000 deep, which is the limit");
@@ -77,9 +47,32 @@ bool is_json(std::string_view text) {
   for (size_t at = text.find('\\'); at != std::string_view::npos; at = text.find('\\', at + 2)) {
     if (!is_json_escape(text.substr(at + 1))) return false;
   }
-  thread_local JsonIndexer indexer;
-  JsonIndexer::Tokens tokens = indexer.index(text);
-  return tokens.skip_value() && tokens.at == tokens.end;
+  // One value is short, and finding its tokens here spares every tool with expressions loading simdjson.
+  thread_local std::vector<uint32_t> starts;
+  starts.clear();
+  const auto is_punctuation = [](char c) {
+    return (c | 0x20) == '{' || (c | 0x20) == '}' || c == ',' || c == ':';
+  };
+  for (size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    if (!is_space(rest[0])) starts.push_back(static_cast<uint32_t>(at));
+    if (rest[0] == '"') {
+      const std::string_view string = rest.substr(0, json_string_size(rest));
+      // One that is not closed takes in the rest, and may end in an escaped quote.
+      const size_t backslashes = string.size() - 2 - string.find_last_not_of('\\', string.size() - 2);
+      if (string.size() < 2 || string.back() != '"' || backslashes % 2 == 1 ||
+          find_byte(string, [](auto byte) { return byte < 0x20; }) < string.size())
+        return false;
+      at += string.size();
+    } else if (is_space(rest[0]) || is_punctuation(rest[0])) {
+      ++at;
+    } else {
+      while (at < text.size() && !is_space(text[at]) && !is_punctuation(text[at])) ++at;
+    }
+  }
+  starts.push_back(static_cast<uint32_t>(text.size()));
+  JsonTokens tokens = {text.data(), starts.data(), &starts.back()};
+  return is_valid_utf8(text) && tokens.skip_value() && tokens.at == tokens.end;
 }
 
 }  // namespace filter

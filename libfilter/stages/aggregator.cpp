@@ -1,12 +1,12 @@
 #include "libfilter/stages/aggregator.hpp"
 
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/driver/batch_source.hpp"
 #include "libfilter/expr/across_records.hpp"
 #include "libfilter/expr/functions/arithmetic.hpp"
 #include "libfilter/expr/operands.hpp"
 #include "libfilter/record/builder.hpp"
 #include "libfilter/stages/census.hpp"
-#include "libfilter/stages/sorted_source.hpp"
 
 namespace filter {
 namespace {
@@ -65,18 +65,20 @@ std::vector<Aggregation> Aggregator::bind(const std::vector<Assignment>& calls) 
 
 void Aggregator::add(Batch& batch, Turn& turn) {
   const Operands operands(arguments_, batch);
+  uint64_t serial = 0;
+  turn.in_order([&] {
+    serial = std::exchange(records_, records_ + batch.rows.size());
+    if (!dress_) dress_ = batch.dress;
+  });
   Arena arena;
   const std::vector<Cells> columns = keys_.find(batch);
   const FileTable::Places places = files_.places(batch);
   Grouper::Input input = {keys_.keys(columns, batch, arena, turn),
                           {},
                           [&](size_t i, size_t field) { return columns[field].value(batch.rows[i], arena); },
-                          [&](size_t i) { return places(batch.rows[i]); }};
+                          [&](size_t i) { return Grouper::Whence{serial + i, places(batch.rows[i])}; }};
   for (size_t i = 0; i < arguments_.size(); ++i) input.arguments.push_back(operands[i]);
-
-  turn.wait();
-  if (!dress_) dress_ = batch.dress;
-  grouper_.add(input);
+  grouper_.add(input, [&](const std::function<void()>& section) { turn.in_order(section); });
 }
 
 std::unique_ptr<Source> Aggregator::results() {
@@ -98,7 +100,7 @@ bool Aggregator::take_groups(Groups& groups) {
   while (groups.values.size() < most_values && groups.arena.capacity() < (1 << 20)) {
     if (!grouper_.next(group, groups.arena)) return false;
     for (const Value value : group.values) groups.values.push_back(value.kept_in(groups.arena));
-    groups.places.push_back(keys_.fields().empty() ? FileTable::nowhere : group.place);
+    groups.places.push_back(keys_.fields().empty() ? FileTable::nowhere : group.first.place);
   }
   return true;
 }

@@ -5,8 +5,8 @@
 
 #include "libfilter/driver/stage.hpp"
 #include "libfilter/expr/expression.hpp"
-#include "libfilter/ops/grouper.hpp"
 #include "libfilter/ops/keys.hpp"
+#include "libfilter/ops/sharded_grouper.hpp"
 
 namespace filter {
 
@@ -15,7 +15,7 @@ class Aggregator {
  public:
   Aggregator(std::vector<Field> keys, const std::vector<Assignment>& calls, Budget budget);
 
-  // Takes the batch's turn. Rejected rows leave its selection.
+  // Rejected rows leave its selection.
   void add(Batch& batch, Turn& turn);
 
   std::unique_ptr<Source> results();
@@ -35,7 +35,8 @@ class Aggregator {
   KeyFields keys_;
   std::vector<std::string> names_;
   std::vector<Expression> arguments_;
-  Grouper grouper_;
+  ShardedGrouper grouper_;
+  uint64_t records_ = 0;
   FileTable files_;
   std::optional<Dress> dress_;
 };

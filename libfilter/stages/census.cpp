@@ -1,5 +1,7 @@
 #include "libfilter/stages/census.hpp"
 
+#include <set>
+
 #include "libfilter/stream/wire.hpp"
 
 namespace filter {
@@ -31,7 +33,7 @@ void Census::save(State& state) {
   if (state.find(names_entry)) return;
   WireWriter wire;
   wire.put(static_cast<uint8_t>(alike_));
-  for (const std::string& name : names_) wire.put_text(name);
+  for (const std::string& name : std::set(names_.begin(), names_.end())) wire.put_text(name);
   state.put(names_entry, wire.bytes());
 }
 
@@ -40,7 +42,7 @@ Batch Census::restore(const State& state) {
   Batch header;
   header.fields_known = wire.get<uint8_t>() != 0;
   while (!wire.rest().empty()) header.columns.push_back({std::string(wire.get_text()), {}});
-  if (!header.fields_known) header.shapes = {.lists = {{}}, .of_row = {0}};
+  if (!header.fields_known) header.shapes.of_row = {header.shapes.add({})};
   note(header);
   for (const Field& field : fields_) {
     if (!field.positions(header).empty() || state.find("seen " + field.name())) field.note_seen();

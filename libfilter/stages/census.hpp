@@ -1,8 +1,8 @@
 #pragma once
 
 #include <mutex>
-#include <set>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "libfilter/driver/stage.hpp"
@@ -31,7 +31,7 @@ class Census {
   std::vector<Field> fields_;
 
   std::mutex mutex_;  // guards the three below
-  std::set<std::string> names_;
+  std::unordered_set<std::string> names_;
   size_t bytes_ = 0;
   bool alike_ = true;  // every record had them all
 };

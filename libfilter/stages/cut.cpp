@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
@@ -22,15 +23,16 @@ struct Pick {
 };
 
 // A batch's columns by their folded names. Field looks through all the columns, which is too slow for
-// thousands of items, so it is asked only about names that several columns share.
+// thousands of items, so with more than a few it is asked only about names that several columns share.
 class Directory {
  public:
-  explicit Directory(const Batch& batch) : batch_(batch) {
-    for (uint32_t position = 0; position < batch.columns.size(); ++position)
+  Directory(const Batch& batch, size_t items) : batch_(batch) {
+    for (uint32_t position = 0; items > 8 && position < batch.columns.size(); ++position)
       by_name_[folded(batch.columns[position].name)].push_back(position);
   }
 
   std::vector<uint32_t> positions(const Field& field) const {
+    if (by_name_.empty()) return field.positions(batch_);
     const auto found = by_name_.find(folded(field.name()));
     if (found == by_name_.end()) return {};
     if (found->second.size() > 1) return field.positions(batch_);
@@ -135,12 +137,12 @@ class Cut final : public Filter {
   void process(Batch& batch, Turn& /*turn*/) override {
     census_.note(batch);
     std::vector<Pick> picks;
-    const Directory directory(batch);
+    const Directory directory(batch, items_.size());
     for (const Item& item : items_) item.pick(batch, directory, picks);
     for (Pick& pick : picks) {
       if (mode_ == CutMode::select || pick.positions.size() < 2) continue;
       if (!batch.fields_known) return cut_by_shape(batch, picks);
-      pick.positions.resize(1);
+      pick.positions = {pick.positions[0]};
     }
     switch (mode_) {
       case CutMode::select: return select(batch, std::move(picks));
@@ -181,24 +183,28 @@ class Cut final : public Filter {
     // A record that lacked a field still lacks it.
     const auto is_absent = [](const Pick& pick) { return pick.positions.empty(); };
     if (!batch.shapes.vary() && std::ranges::any_of(picks, is_absent)) {
-      batch.shapes.lists = {{}};
-      batch.for_each_field(0, [&](uint32_t position) { batch.shapes.lists[0].push_back(position); });
-      batch.shapes.of_row.assign(batch.row_count, 0);
+      std::vector<uint32_t> all(batch.columns.size());
+      std::iota(all.begin(), all.end(), 0);
+      batch.shapes = {};
+      batch.shapes.of_row.assign(batch.row_count, batch.shapes.add(all));
     }
     std::vector<std::vector<uint32_t>> made_from(batch.columns.size());
     for (uint32_t i = 0; i < picks.size(); ++i) {
       for (const uint32_t position : picks[i].positions) made_from[position].push_back(i);
     }
-    for (std::vector<uint32_t>& list : batch.shapes.lists) {
-      std::vector<uint32_t> result;
-      for (const uint32_t position : list)
-        result.insert(result.end(), made_from[position].begin(), made_from[position].end());
-      std::ranges::sort(result);
-      list.assign(result.begin(), std::unique(result.begin(), result.end()));
-    }
-    if (std::ranges::all_of(batch.shapes.lists,
-                            [&](const auto& list) { return list.size() == picks.size(); }))
-      batch.shapes = {};
+    std::vector<uint32_t> result;
+    bool alike = true;
+    batch.shapes.change_each([&](std::vector<uint32_t>& list) {
+      result.clear();
+      for (const uint32_t position : list) {
+        for (const uint32_t pick : made_from[position]) result.push_back(pick);
+      }
+      if (!std::ranges::is_sorted(result)) std::ranges::sort(result);
+      result.erase(std::unique(result.begin(), result.end()), result.end());
+      list.swap(result);
+      alike = alike && list.size() == picks.size();
+    });
+    if (alike) batch.shapes = {};
 
     batch.columns.clear();
     for (Pick& pick : picks) batch.columns.push_back(std::move(pick.column));
@@ -226,7 +232,8 @@ class Cut final : public Filter {
   // Where records spell a name in several ways, each gives up only the spelling that is read for it.
   void cut_by_shape(Batch& batch, const std::vector<Pick>& picks) const {
     const auto first_new = static_cast<uint32_t>(batch.columns.size());
-    for (std::vector<uint32_t>& list : batch.shapes.lists) {
+    std::set<uint32_t> kept;
+    batch.shapes.change_each([&](std::vector<uint32_t>& list) {
       const std::vector<uint32_t> before = list;
       for (uint32_t i = 0; i < picks.size(); ++i) {
         const auto found = std::ranges::find_first_of(picks[i].positions, before);
@@ -234,13 +241,13 @@ class Cut final : public Filter {
       }
       if (mode_ == CutMode::exclude)
         std::erase_if(list, [&](uint32_t position) { return position >= first_new; });
-    }
+      kept.insert(list.begin(), list.end());
+    });
     for (const Pick& pick : picks) {
       for (const uint32_t position : pick.positions) blank_where_absent(batch, position);
       batch.columns.push_back(pick.column);
     }
-    std::set<uint32_t> kept;
-    for (const std::vector<uint32_t>& list : batch.shapes.lists) kept.insert(list.begin(), list.end());
+
     batch.keep_columns(std::vector(kept.begin(), kept.end()));
     if (const std::optional<std::string> clash = batch.merge_namesakes()) refuse_clash(*clash);
   }
@@ -249,7 +256,7 @@ class Cut final : public Filter {
     ColumnBuilder column(batch.row_count);
     Arena arena;
     for (const uint32_t row : batch.rows) {
-      const bool present = std::ranges::count(batch.shapes.lists[batch.shapes.of_row[row]], position) > 0;
+      const bool present = std::ranges::count(batch.shapes.list_of(row), position) > 0;
       column.set(row, present ? batch.columns[position].cells.value(row, arena) : Value::null());
     }
     batch.columns[position].cells = column.finish(batch);

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/driver/batch_source.hpp"
 #include "libfilter/driver/run.hpp"
 #include "libfilter/ops/join_table.hpp"
 #include "libfilter/ops/sort_key.hpp"

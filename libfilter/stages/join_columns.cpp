@@ -46,12 +46,13 @@ Batch JoinColumns::unpack(std::span<const std::string_view> rights) const {
 }
 
 void JoinColumns::add_right_columns(Batch& batch, Batch right) const {
+  const auto first = static_cast<uint32_t>(batch.columns.size());
   for (size_t i = 0; i < names_.size(); ++i) {
-    if (is_key_[i]) continue;
-    for (std::vector<uint32_t>& list : batch.shapes.lists)
-      list.push_back(static_cast<uint32_t>(batch.columns.size()));
-    batch.columns.push_back({names_[i], right.columns[i].cells});
+    if (!is_key_[i]) batch.columns.push_back({names_[i], right.columns[i].cells});
   }
+  batch.shapes.change_each([&](std::vector<uint32_t>& list) {
+    for (uint32_t position = first; position < batch.columns.size(); ++position) list.push_back(position);
+  });
   std::ranges::move(right.buffers, std::back_inserter(batch.buffers));
 }
 

@@ -184,9 +184,9 @@ class Longer final : public Filter {
       // Of fields that differ only in case, the record's first match is the key and any other is a value.
       row_keys.clear();
       for (const std::vector<uint32_t>& positions : key_positions) {
-        const auto found = wide.shapes.vary() ? std::ranges::find_first_of(
-                                                    positions, wide.shapes.lists[wide.shapes.of_row[row]])
-                                              : positions.begin();
+        const auto found = wide.shapes.vary()
+                               ? std::ranges::find_first_of(positions, wide.shapes.list_of(row))
+                               : positions.begin();
         if (found != positions.end()) row_keys.push_back(*found);
       }
       wide.for_each_field(row, [&](uint32_t position) {

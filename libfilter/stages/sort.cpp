@@ -1,7 +1,7 @@
 #include "libfilter/stages/sort.hpp"
 
 #include "libfilter/ops/sort_key.hpp"
-#include "libfilter/record/reading.hpp"
+#include "libfilter/record/compare.hpp"
 #include "libfilter/stages/sorted_source.hpp"
 
 namespace filter {
@@ -80,7 +80,7 @@ class Sort final : public Filter {
       const Value value = columns[i].value(row, arena);
       const bool word = value.is(Kind::cell) && is_letter(*value.chars().data()) &&
                         value.style().content < Content::plain_numbers && !has_digit_padded(value.chars());
-      const Value found = !keys_[i].as_text && !word ? as_found(value, arena)
+      const Value found = !keys_[i].as_text && !word ? as_found_padded(value, arena)
                           : is_null(value)           ? Value::null()
                                                      : Value::of_text(trim(text_of(value, arena)));
       if (found.is(Kind::fault)) {

@@ -1,22 +1,8 @@
 #include "libfilter/stages/sorted_source.hpp"
 
+#include "libfilter/driver/batch_source.hpp"
+
 namespace filter {
-namespace {
-
-class FunctionSource final : public Source {
- public:
-  explicit FunctionSource(std::function<Task()> next) : next_(std::move(next)) {}
-  Task next() override { return next_(); }
-
- private:
-  std::function<Task()> next_;
-};
-
-}  // namespace
-
-std::unique_ptr<Source> make_source(std::function<Source::Task()> next) {
-  return std::make_unique<FunctionSource>(std::move(next));
-}
 
 std::unique_ptr<Source> make_sorted_source(Sorter& sorter,
                                            std::function<void(std::span<const Item>, Batch&, Turn&)> unpack) {

@@ -10,9 +10,6 @@
 
 namespace filter {
 
-// A source that is nothing but its next().
-std::unique_ptr<Source> make_source(std::function<Source::Task()> next);
-
 // Makes a batch of each slice of a sorter's items, on all cores. There is at least one, for the header.
 std::unique_ptr<Source> make_sorted_source(Sorter& sorter,
                                            std::function<void(std::span<const Item>, Batch&, Turn&)> unpack);

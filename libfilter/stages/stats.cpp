@@ -2,11 +2,11 @@
 
 #include <unordered_map>
 
+#include "libfilter/driver/batch_source.hpp"
 #include "libfilter/expr/functions/sum.hpp"
 #include "libfilter/ops/distinct.hpp"
 #include "libfilter/record/builder.hpp"
 #include "libfilter/record/kept_value.hpp"
-#include "libfilter/stages/sorted_source.hpp"
 
 namespace filter {
 namespace {
@@ -25,50 +25,61 @@ struct Summary {
   }
 };
 
-// Sums are left to the ordered part, because doubles add up differently in other groupings.
+// The values of one field in one batch, without the nulls.
 struct Part {
   uint32_t number;
-  Summary summary;
-  std::vector<Value> numbers;
+  std::vector<Value> values;
   std::vector<Key> keys;
+  std::optional<uint32_t> manner;  // if all are read in one
+  std::vector<uint32_t> unseen;    // the positions of those that may tell something new
+  Summary summary;
+  // Sums are left to the ordered part, because doubles add up differently in other groupings.
+  std::vector<Value> numbers;
 };
 
-// A cell of the batch that has been dealt with. Most columns repeat a few values, and a repeat is only
-// counted.
-struct Recent {
-  std::string_view text;
-  Value found = Value::null();
-};
+// Values that are read in one manner and have one key also have one type and one place in the order. Under a
+// decimal comma, though, 1,5 has the key of the misfit 1.5.
+std::optional<uint32_t> manner_of(Value value) {
+  const Style style = value.is_textual() ? value.style() : Style();
+  if (style.mark == DecimalMark::comma) return std::nullopt;
+  return static_cast<uint32_t>(value.kind()) | style.pack() << 8 |
+         static_cast<uint32_t>(style.century_from) << 16;
+}
 
-void summarise(const Batch& batch, const Column& column, Part& part, Arena& arena) {
+void collect(const Batch& batch, const Cells& cells, Part& part, Arena& arena) {
+  part.values.resize(batch.rows.size());
+  cells.values(batch.rows, part.values.data(), arena);
+  std::erase_if(part.values, [](Value value) { return is_null(value); });
+  part.summary.count = part.values.size();
+  if (part.values.empty()) return;
+  part.keys.resize(part.values.size());
+  DistinctCounter::make_keys({&part.number, 1}, part.values, part.keys, arena);
+  part.manner = manner_of(part.values[0]);
+  if (cells.encoding != Encoding::csv &&
+      std::ranges::any_of(part.values, [&](Value value) { return manner_of(value) != part.manner; }))
+    part.manner.reset();
+}
+
+void summarise(const std::string& name, Part& part, Arena& arena) {
   Summary& summary = part.summary;
-  const std::span<Value> values = arena.array<Value>(batch.rows.size());
-  column.cells.values(batch.rows, values.data(), arena);
-  std::vector<Recent> recents(std::bit_ceil(values.size() / 2 + 1));
-  for (const Value value : values) {
-    if (is_null(value)) continue;
-    ++summary.count;
-    // Tagged cells each have a style of their own, so their text does not tell them apart.
-    const bool comparable = value.is(Kind::cell) && column.cells.encoding != Encoding::tagged;
-    Recent* const recent =
-        comparable ? &recents[Key::of(value.chars()).hash & (recents.size() - 1)] : nullptr;
-    if (recent != nullptr && !recent->found.is(Kind::null) && recent->text == value.chars()) {
-      if (recent->found.is_number()) part.numbers.push_back(recent->found);
-      continue;
-    }
-    part.keys.push_back(DistinctCounter::key_of(part.number, value, arena));
-    const Value found = as_found(value, arena);
-    if (recent != nullptr) *recent = {value.chars(), found};
+  for (const uint32_t position : part.unseen) {
+    const Value value = part.values[position];
+    const Value found = as_found_padded(value, arena);
     const Content content = value.is(Kind::cell) ? value.style().content : Content::text;
     summary.note_type(found.is_number() && content == Content::plain_numbers ? "number"
                                                                              : type_name(value, arena));
     if (found.is(Kind::fault)) {
-      if (summary.doubt.empty()) summary.doubt = describe_fault(printable(column.name), value, found);
+      if (summary.doubt.empty()) summary.doubt = describe_fault(printable(name), value, found);
       continue;
     }
     summary.least.offer(value, found, arena);
     summary.greatest.offer(value, found, arena);
-    if (found.is_number()) part.numbers.push_back(found);
+  }
+  // There is a mean only if all are numbers.
+  for (const Value value : part.values) {
+    const Value found = as_found_padded(value, arena);
+    if (!found.is_number()) break;
+    part.numbers.push_back(found);
   }
 }
 
@@ -84,7 +95,11 @@ class Stats final : public Filter {
         parts[i].number = numbers_.try_emplace(batch.columns[used[i]].name, numbers_.size()).first->second;
     });
     Arena arena;
-    for (size_t i = 0; i < used.size(); ++i) summarise(batch, batch.columns[used[i]], parts[i], arena);
+    for (size_t i = 0; i < used.size(); ++i) collect(batch, batch.columns[used[i]].cells, parts[i], arena);
+    turn.in_order([&] {
+      for (Part& part : parts) count_distinct(part);
+    });
+    for (size_t i = 0; i < used.size(); ++i) summarise(batch.columns[used[i]].name, parts[i], arena);
 
     turn.wait();
     records_ += batch.rows.size();
@@ -110,18 +125,27 @@ class Stats final : public Filter {
     Sum sum;
   };
 
+  // Most fields repeat their values, and a repeat is only counted.
+  void count_distinct(Part& part) {
+    if (part.values.empty()) return;
+    std::optional<uint32_t>& manner = manners_.try_emplace(part.number, part.manner).first->second;
+    if (manner != part.manner) manner.reset();
+    distinct_.add(part.keys, [&](size_t position, bool is_known) {
+      if (!is_known || !manner) part.unseen.push_back(static_cast<uint32_t>(position));
+    });
+  }
+
   void merge(const Part& part, Turn& turn, Arena& arena) {
     if (part.summary.count == 0) return;
     Total& total = fields_[part.number];
     Summary& all = total.summary;
     all.count += part.summary.count;
-    all.note_type(part.summary.type);
+    if (!part.summary.type.empty()) all.note_type(part.summary.type);
     if (all.doubt.empty() && !part.summary.doubt.empty())
       turn.note((all.doubt = part.summary.doubt) + "; until then it has no min, max or mean");
     all.least.offer(part.summary.least.value(), as_found(part.summary.least.value(), arena), arena);
     all.greatest.offer(part.summary.greatest.value(), as_found(part.summary.greatest.value(), arena), arena);
     for (const Value number : part.numbers) total.sum.add(number);
-    distinct_.add(part.keys);
   }
 
   void report(Batch& batch) {
@@ -150,6 +174,7 @@ class Stats final : public Filter {
   }
 
   std::unordered_map<std::string, uint32_t> numbers_;
+  std::unordered_map<uint32_t, std::optional<uint32_t>> manners_;  // of all the values of a field
   std::vector<Total> fields_;
   DistinctCounter distinct_;
   uint64_t records_ = 0;

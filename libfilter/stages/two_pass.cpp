@@ -4,7 +4,7 @@
 #include "libfilter/formats/rec/spool.hpp"
 #include "libfilter/ops/sort_key.hpp"
 #include "libfilter/record/builder.hpp"
-#include "libfilter/record/reading.hpp"
+#include "libfilter/record/compare.hpp"
 #include "libfilter/stages/aggregator.hpp"
 #include "libfilter/stages/census.hpp"
 #include "libfilter/stages/join.hpp"
@@ -14,8 +14,8 @@ namespace {
 
 class FirstPass final : public Filter {
  public:
-  FirstPass(std::function<void(Batch&, Turn&)> study, std::function<void()> conclude)
-      : study_(std::move(study)), conclude_(std::move(conclude)) {}
+  FirstPass(std::function<void(Batch&, Turn&)> study, std::function<void()> conclude, size_t memory)
+      : study_(std::move(study)), conclude_(std::move(conclude)), spool_(memory) {}
 
   void process(Batch& batch, Turn& turn) override {
     study_(batch, turn);
@@ -38,9 +38,9 @@ class FirstPass final : public Filter {
 
 // Sorts the records' serial numbers by key and value, and ranks them. For the second pass, which this filter
 // is, as many ranks as fit lie in an array by serial number, and the rest are sorted back.
-class Rank final : public Filter {
+class Ranking final : public Filter {
  public:
-  Rank(Assignment call, const std::vector<Field>& keys, Budget budget)
+  Ranking(Assignment call, const std::vector<Field>& keys, Budget budget)
       : name_(std::move(call.name)),
         keys_(keys),
         by_value_(budget.share(2)),
@@ -64,7 +64,7 @@ class Rank final : public Filter {
     const bool keyed = !keys_.fields().empty();
     Items items;
     for (size_t i = 0; i < keys.size(); ++i, ++serial) {
-      const Value value = for_sorting(as_found(operands[0][i], arena), arena);
+      const Value value = for_sorting(as_found_padded(operands[0][i], arena), arena);
       if (value.is(Kind::null)) continue;
       char* const key =
           items.begin_item(grouping_key_size(keys[i]) + longest_sort_key(value) + sizeof serial);
@@ -137,19 +137,20 @@ class Rank final : public Filter {
 
 Stages make_aggregate_fields(const std::vector<Assignment>& calls, const std::vector<Field>& keys,
                              Budget budget) {
-  const auto aggregator = std::make_shared<Aggregator>(keys, calls, budget.share(2));
-  Stages stages = std::make_unique<FirstPass>(
-      [aggregator](Batch& batch, Turn& turn) { aggregator->add(batch, turn); }, [] {});
+  const auto aggregator = std::make_shared<Aggregator>(keys, calls, budget.share(3));
+  Stages stages =
+      std::make_unique<FirstPass>([aggregator](Batch& batch, Turn& turn) { aggregator->add(batch, turn); },
+                                  [] {}, budget.share(3).memory);
   stages.append(make_join({keys, keys, JoinKind::left, true, [aggregator] { return aggregator->results(); }},
-                          budget.share(2)));
+                          budget.share(3)));
   return stages;
 }
 
 Stages make_rank(Assignment call, const std::vector<Field>& keys, Budget budget) {
-  auto rank = std::make_unique<Rank>(std::move(call), keys, budget);
+  auto rank = std::make_unique<Ranking>(std::move(call), keys, budget.share(2));
   Stages stages =
       std::make_unique<FirstPass>([&self = *rank](Batch& batch, Turn& turn) { self.study(batch, turn); },
-                                  [&self = *rank] { self.conclude(); });
+                                  [&self = *rank] { self.conclude(); }, budget.share(2).memory);
   stages.append(std::move(rank));
   return stages;
 }

@@ -33,10 +33,10 @@ void splice(Batch& batch, std::span<const uint32_t> replaced, const Batch& added
     const auto shape_in = [row](const Batch& part) {
       return part.shapes.vary() ? part.shapes.of_row[row] : 0;
     };
-    const auto [entry, is_new] = numbers.try_emplace({shape_in(batch), shape_in(added)}, shapes.lists.size());
+    const auto [entry, is_new] = numbers.try_emplace({shape_in(batch), shape_in(added)}, shapes.count());
     shapes.of_row.push_back(entry->second);
     if (!is_new) continue;
-    std::vector<uint32_t>& list = shapes.lists.emplace_back();
+    std::vector<uint32_t> list;
     bool placed = false;
     batch.for_each_field(row, [&](uint32_t position) {
       if (!is_replaced(position)) {
@@ -45,6 +45,7 @@ void splice(Batch& batch, std::span<const uint32_t> replaced, const Batch& added
         added.for_each_field(row, [&](uint32_t offset) { list.push_back(first_added + offset); });
       }
     });
+    shapes.add(list);
   }
   batch.columns = std::move(columns);
   batch.shapes = std::move(shapes);
@@ -82,8 +83,7 @@ class Expansion {
     for (const Column& column : others_.columns) row_bytes_ += column.cells.raw(row).size() + 5;
     present_.clear();
     for (const uint32_t position : positions_) {
-      if (!batch_.shapes.vary() ||
-          std::ranges::count(batch_.shapes.lists[batch_.shapes.of_row[row]], position) > 0)
+      if (!batch_.shapes.vary() || std::ranges::count(batch_.shapes.list_of(row), position) > 0)
         present_.push_back(&batch_.columns[position]);
     }
     const Value value = present_.empty() ? Value::null() : present_[0]->cells.value(row, arena_);

@@ -39,14 +39,11 @@ void describe(const Batch& batch, WireWriter& wire) {
   wire.put_count(batch.columns.size());
   for (const auto& [name, cells] : batch.columns) {
     wire.put_text(name);
-    wire.put(cells.encoding);
-    wire.put(cells.quoting);
-    wire.put(cells.delimiter);
-    wire.put(cells.style.pack());
-    wire.put(cells.style.century_from);
+    wire.put_all(cells.encoding, cells.quoting, cells.delimiter, cells.style.pack(),
+                 cells.style.century_from);
   }
-  wire.put_count(batch.shapes.lists.size());
-  for (const std::vector<uint32_t>& list : batch.shapes.lists) wire.put_array(list);
+  wire.put_count(batch.shapes.count());
+  wire.put_elements(batch.shapes.words());
   wire.put_array(batch.shapes.of_row);
   wire.put_count(batch.origin.files.size());
   for (const std::string& file : batch.origin.files) wire.put_text(file);
@@ -56,6 +53,17 @@ void describe(const Batch& batch, WireWriter& wire) {
 
 void check_below(std::span<const uint32_t> numbers, size_t limit) {
   if (!numbers.empty() && std::ranges::max(numbers) >= limit) fail_damaged();
+}
+
+Shapes read_shapes(WireReader& wire, size_t width) {
+  const size_t count = wire.get_count();
+  const char* const start = wire.rest().data();
+  for (size_t shape = 0; shape < count; ++shape) {
+    for (size_t left = wire.get_count(); left > 0; --left) {
+      if (wire.get<uint32_t>() >= width) fail_damaged();
+    }
+  }
+  return Shapes({start, wire.rest().data()});
 }
 
 Batch read_description(WireReader& wire) {
@@ -74,11 +82,9 @@ Batch read_description(WireReader& wire) {
     const auto packed = wire.get<uint8_t>();
     cells.style = Style::unpack(packed, wire.get<int16_t>());
   }
-  for (size_t count = wire.get_count(); count > 0; --count) {
-    check_below(batch.shapes.lists.emplace_back(wire.get_array<uint32_t>()), batch.columns.size());
-  }
+  batch.shapes = read_shapes(wire, batch.columns.size());
   batch.shapes.of_row = wire.get_array<uint32_t>();
-  check_below(batch.shapes.of_row, batch.shapes.lists.size());
+  check_below(batch.shapes.of_row, batch.shapes.count());
   for (size_t count = wire.get_count(); count > 0; --count) batch.origin.files.emplace_back(wire.get_text());
   batch.origin.first_line = wire.get<uint64_t>();
   batch.origin.of_row = wire.get_array<uint64_t>();
@@ -162,17 +168,14 @@ OutgoingFrame make_baggage_frame(const Baggage& baggage) {
 
 void describe_lent_batch(const Batch& batch, std::span<const BufferPtr> buffers, WireWriter& wire) {
   describe(batch, wire);
-  const auto put_pointer = [&](const void* pointer) {
+  const auto located = [&](const void* pointer) {
     const auto found =
         std::ranges::find_if(buffers, [&](const BufferPtr& buffer) { return buffer->contains(pointer); });
-    wire.put_count(static_cast<size_t>(found - buffers.begin()));
-    wire.put_count(static_cast<size_t>(static_cast<const char*>(pointer) - (*found)->data()));
+    return std::array{static_cast<uint32_t>(found - buffers.begin()),
+                      static_cast<uint32_t>(static_cast<const char*>(pointer) - (*found)->data())};
   };
-  for (const Column& column : batch.columns) {
-    put_pointer(column.cells.data);
-    put_pointer(column.cells.index);
-    wire.put(column.cells.stride);
-  }
+  for (const auto& [name, cells] : batch.columns)
+    wire.put_all(located(cells.data), located(cells.index), cells.stride);
   const bool all = batch.rows.size() == batch.row_count;
   wire.put<uint8_t>(all ? 1 : 0);
   if (!all) wire.put_array(batch.rows);

@@ -1,6 +1,5 @@
 #include "libfilter/stream/lane.hpp"
 
-#include <sys/random.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -10,6 +9,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+
+#include "libfilter/base/random.hpp"
 
 namespace filter {
 namespace {
@@ -129,10 +130,8 @@ bool LaneWriter::connect() {
   if (socket_) return true;
   const Address address(name_);
   Descriptor socket = make_socket();
-  if (::connect(socket.get(), address.get(), address.size) != 0 || !is_same_user(socket) ||
-      getrandom(&token_, sizeof token_, 0) < 0) {
-    return false;
-  }
+  if (::connect(socket.get(), address.get(), address.size) != 0 || !is_same_user(socket)) return false;
+  token_ = random_number();
   socket_ = std::move(socket);
   return true;
 }

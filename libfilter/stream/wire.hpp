@@ -20,6 +20,15 @@ class WireWriter {
     bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
   }
 
+  // Quicker than one by one.
+  template <typename... Trivial>
+  void put_all(Trivial... values) {
+    std::array<char, (sizeof values + ...)> all;
+    char* to = all.data();
+    ((to = store(to, values)), ...);
+    put(all);
+  }
+
   void put_count(size_t count) { put(static_cast<uint32_t>(count)); }
 
   void put_text(std::string_view text) {
@@ -30,6 +39,11 @@ class WireWriter {
   template <typename Trivial>
   void put_array(const std::vector<Trivial>& values) {
     put_count(values.size());
+    put_elements(values);
+  }
+
+  template <typename Trivial>
+  void put_elements(const std::vector<Trivial>& values) {
     bytes_.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Trivial));
   }
 

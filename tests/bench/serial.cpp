@@ -1,6 +1,7 @@
 // Tells how much of a pipeline's processor time is spent where only one thread can be. See README.md.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <ctime>
@@ -26,22 +27,29 @@ double seconds_on(clockid_t clock) {
 
 double thread_seconds() { return seconds_on(CLOCK_THREAD_CPUTIME_ID); }
 
-using Account = std::atomic<double>;
+// Sections that come in different places of a call can run at the same time, so only the longest holds all
+// up.
+struct Account {
+  std::array<std::atomic<double>, 64> in_order = {};
+  std::atomic<double> alone = 0;
+
+  double seconds() const { return alone + *std::ranges::max_element(in_order); }
+};
 
 struct Accounts {
-  Account reading = 0;
-  Account ordering = 0;
-  Account merging = 0;
-  Account writing = 0;
+  Account reading;
+  Account ordering;
+  Account merging;
+  Account writing;
 };
 
 class Charge {
  public:
-  explicit Charge(Account& account) : account_(account) {}
+  explicit Charge(std::atomic<double>& account) : account_(account) {}
   ~Charge() { account_ += thread_seconds() - start_; }
 
  private:
-  Account& account_;
+  std::atomic<double>& account_;
   double start_ = thread_seconds();
 };
 
@@ -51,11 +59,11 @@ class TimedTurn final : public Turn {
 
   void wait() override {
     turn_.wait();
-    if (!alone_) alone_.emplace(account_);
+    if (!alone_) alone_.emplace(account_.alone);
   }
   void in_order(const std::function<void()>& section) override {
     turn_.in_order([&] {
-      const Charge charge(account_);
+      const Charge charge(account_.in_order.at(sections_++));
       section();
     });
   }
@@ -64,7 +72,7 @@ class TimedTurn final : public Turn {
     const bool was_alone = alone_.has_value();
     alone_.reset();
     turn_.emit(batch);
-    if (was_alone) alone_.emplace(account_);
+    if (was_alone) alone_.emplace(account_.alone);
   }
   void satisfied() override { turn_.satisfied(); }
   void note(std::string_view text) override { turn_.note(text); }
@@ -72,6 +80,7 @@ class TimedTurn final : public Turn {
  private:
   Turn& turn_;
   Account& account_;
+  size_t sections_ = 0;
   std::optional<Charge> alone_;
 };
 
@@ -82,7 +91,7 @@ class TimedSource final : public Source {
 
   void start() override { source_->start(); }
   Task next() override {
-    const Charge charge(account_);
+    const Charge charge(account_.alone);
     Task task = source_->next();
     if (!task) return {};
     return [this, task = std::move(task)](Batch& batch, Turn& turn) {
@@ -107,7 +116,7 @@ class TimedFilter final : public Filter {
     stage_->process(batch, timed);
   }
   std::unique_ptr<Source> finish() override {
-    const Charge charge(accounts_.merging);
+    const Charge charge(accounts_.merging.alone);
     std::unique_ptr<Source> held = stage_->finish();
     return held ? std::make_unique<TimedSource>(std::move(held), accounts_.merging) : nullptr;
   }
@@ -127,7 +136,7 @@ class TimedSink final : public Sink {
     sink_->write(batch, timed);
   }
   void commit() override {
-    const Charge charge(account_);
+    const Charge charge(account_.alone);
     sink_->commit();
   }
 
@@ -148,15 +157,16 @@ void measure(std::string_view name, const std::string& orders, Stages work) {
   const double start = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
   run(stages);
   const double total = seconds_on(CLOCK_PROCESS_CPUTIME_ID) - start;
-  const std::array<double, 4> parts = {accounts.reading, accounts.ordering, accounts.merging,
-                                       accounts.writing};
+  const std::array<double, 4> parts = {accounts.reading.seconds(), accounts.ordering.seconds(),
+                                       accounts.merging.seconds(), accounts.writing.seconds()};
   fmt::print("| {} | {:.3f} |", name, total);
   for (const double part : parts) fmt::print(" {:.1f}% |", 100 * part / total);
   fmt::print(" {:.1f}% |\n", 100 * (parts[0] + parts[1] + parts[2] + parts[3]) / total);
 }
 
 void measure_all(const std::string& orders) {
-  const Budget budget = {default_memory(), default_threads()};
+  // The work is divided as it would be on 16 cores, and run on those that there are.
+  const Budget budget = {default_memory(), 16};
   const std::vector<std::string> sums = {"n = count()", "total = sum(price)"};
   Stages filter_and_cut = make_where("country == 'DE' and price > 100");
   filter_and_cut.append(make_cut({"id", "city", "price"}));

@@ -1,5 +1,16 @@
 Corners of expressions, JSON, fcut, fhead and the terminal.
 
+=== a zone is a name, and never a path or the machine's own
+$ printf 'z\n/usr/share/zoneinfo/Asia/Tokyo\nAsia/../Asia/Tokyo\nlocaltime\nfile:Asia/Tokyo\nAsia\nAsia/Tokyo\nUTC\n' | csvsrc | fmap 't = try(to_zone("2024-01-01", z), "none")' | fcut t | fsink --no-header | uniq -c
+      5 none
+      1 2024-01-01T09:00:00+09:00
+      1 2024-01-01T00:00:00Z
+
+=== regex_replace passes over an empty match that follows another, also once its pattern is warm
+$ yes 'béaac' | head -n 500 | linesrc | fmap 'a = regex_replace(line, "a*", "-")' 'b = regex_replace(line, "(x)?(é)|c$", "<\2\1\\\\\0>")' | fcut a b | fsink -t csv | uniq
+a,b
+-b-é-c-,b<é\é>aa<\c>
+
 === summer time goes on after 2037, by the zone's latest rule
 $ printf 't\n2050-07-01 12:00\n2050-03-27 00:59\n2050-03-27 01:00\n2400-10-29 00:59\n2400-10-29 01:00\n' | csvsrc | fmap 't = to_zone(t, "Europe/Berlin")' | fsink
 t

@@ -1,5 +1,7 @@
 #include "libfilter/record/decimal.hpp"
 
+#include <fmt/format.h>
+
 #include <boost/multiprecision/cpp_int.hpp>
 #include <cstdlib>
 
@@ -41,6 +43,15 @@ std::string spelled(const Big& units, int scale) {
 }
 
 Big floor_of(const Big& a, const Big& b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
+
+TEST(Decimal, DoublesArePrintedWithTheFewestDigits) {
+  check_property(3000, [] {
+    const double real = to_double(any_decimal()) / any_of<double>({1, 1, 3, 1e-7});
+    Arena arena;
+    require_equal(std::string(text_of(Value::of_real(real), arena)), fmt::format("{}", real + 0.0),
+                  "the text");
+  });
+}
 
 TEST(Decimal, SumsProductsAndOrderAreExact) {
   check_property(2000, [] {

@@ -128,6 +128,16 @@ TEST_P(Driver, OrderedSectionsRunInOrder) {
   EXPECT_EQ(serials, numbers_below(50));
 }
 
+TEST_P(Driver, EachOfSeveralSectionsRunsInOrder) {
+  std::array<std::vector<int>, 3> serials;
+  add("f", [&](Batch& batch, Turn& turn) {
+    for (std::vector<int>& seen : serials)
+      turn.in_order([&] { seen.push_back(number_at(batch, 0) / batch_rows); });
+  });
+  run_batches(50);
+  for (const std::vector<int>& seen : serials) EXPECT_EQ(seen, numbers_below(50));
+}
+
 TEST_P(Driver, EmittedBatchesKeepTheirPlace) {
   const auto one_by_one = [](Batch& batch, Turn& turn) {
     while (batch.rows.size() > 1) {

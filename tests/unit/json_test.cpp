@@ -154,10 +154,12 @@ TEST(JsonSplitter, RefusesAnArrayThatIsCutShortAnywhere) {
 
 TEST(JsonText, OnlyTheGrammarIsJson) {
   Arena arena;
-  for (const char* good : {"0", "-0.5e+7", R"("\u00e9\/")", "[]", "{}", R"( {"a": [1, {"b": null}]} )"})
+  for (const char* good :
+       {"0", "-0.5e+7", R"("\u00e9\/")", R"("\\")", "[]", "{}", R"( {"a": [1, {"b": null}]} )"})
     EXPECT_TRUE(is_json(arena.copy(good))) << good;
-  for (const char* bad : {"", "01", "1.", "+1", "nul", "truex", "[1,]", "[1 2]", "{\"a\"}", "{a:1}", "[}",
-                          "1 2", R"("\x")", R"("\u12")", "\"a\tb\"", "\"\xFF\""})
+  for (const char* bad :
+       {"",   "01",  "1.",      "+1",        "nul",      "truex",    "[1,]", "[1 2]",   "{\"a\"}", "{a:1}",
+        "[}", "1 2", R"("\x")", R"("\u12")", "\"a\tb\"", "\"\xFF\"", "\"",   R"("a\")", R"("a"b)", R"(["a)"})
     EXPECT_FALSE(is_json(arena.copy(bad))) << bad;
 }
 

@@ -79,17 +79,16 @@ Table table_of(const Batch& batch) {
   return table;
 }
 
-std::vector<Batch> batches_of(std::unique_ptr<Source> source) {
+std::vector<Batch> batches_of(Stages stages, size_t threads) {
   std::vector<Batch> batches;
-  Stages stages = std::move(source);
   stages.append(std::make_unique<BatchSink>(batches));
-  run(stages, {.threads = 3});
+  run(stages, {.threads = threads});
   return batches;
 }
 
-Table read_all(std::unique_ptr<Source> source) {
+Table read_all(Stages stages, size_t threads) {
   Table table;
-  for (const Batch& batch : batches_of(std::move(source))) {
+  for (const Batch& batch : batches_of(std::move(stages), threads)) {
     for (Row& row : table_of(batch)) table.push_back(std::move(row));
   }
   return table;

@@ -24,9 +24,9 @@ Batch batch_of(const Table& table);
 // The text of each selected record's cells.
 Table table_of(const Batch& batch);
 
-// These run a source to its end.
-std::vector<Batch> batches_of(std::unique_ptr<Source> source);
-Table read_all(std::unique_ptr<Source> source);
+// These run a source and any filters to the end.
+std::vector<Batch> batches_of(Stages stages, size_t threads = 3);
+Table read_all(Stages stages, size_t threads = 3);
 
 std::unique_ptr<Source> source_of(std::vector<Batch> batches);
 

@@ -1,20 +1,14 @@
-#include <random>
-
+#include "libfilter/base/random.hpp"
 #include "libfilter/cli/tool.hpp"
 #include "libfilter/stages/sample.hpp"
 
 namespace filter {
 namespace {
 
-uint64_t fresh_seed() {
-  std::random_device device;
-  return std::uniform_int_distribution<uint64_t>()(device);
-}
-
 Stages make(const Arguments& arguments) {
   arguments.operands(0, 0);
   const std::optional<uint64_t> seed = arguments.number("seed");
-  return make_sample(arguments.number("count").value_or(10), seed ? *seed : fresh_seed());
+  return make_sample(arguments.number("count").value_or(10), seed ? *seed : random_number());
 }
 
 }  // namespace

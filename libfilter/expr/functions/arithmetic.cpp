@@ -18,8 +18,29 @@ Value negate(Value number, Arena& arena) {
   return Value::of_decimal({-number.decimal().units, number.scale()}, arena);
 }
 
+// The units of two short decimals at the larger of their scales.
+struct Aligned {
+  int64_t a;
+  int64_t b;
+  int scale;
+};
+
+// Nothing unless both are then exact as doubles, which takes in nearly all data and spares arithmetic of 128
+// bits.
+[[gnu::always_inline]] inline std::optional<Aligned> aligned_if_small(Value a, Value b) {
+  const int scale = std::max(a.scale(), b.scale());
+  if (!a.is(Kind::decimal) || !b.is(Kind::decimal) || scale > 18) return std::nullopt;
+  const Int128 x = Int128{a.units()} * static_cast<int64_t>(powers_of_ten[scale - a.scale()]);
+  const Int128 y = Int128{b.units()} * static_cast<int64_t>(powers_of_ten[scale - b.scale()]);
+  if (x >> 53 != x >> 127 || y >> 53 != y >> 127) return std::nullopt;
+  return Aligned{static_cast<int64_t>(x), static_cast<int64_t>(y), scale};
+}
+
 template <bool remainder>
 Value divide_whole_numbers(Value a, Value b, Arena& arena) {
+  if (const auto small = aligned_if_small(a, b); small && small->a >= 0 && small->b > 0)
+    return remainder ? Value::of_integer(small->a % small->b, small->scale)
+                     : Value::of_integer(small->a / small->b);
   if (is_zero(b)) return zero_divisor();
   if (a.is_exact() && b.is_exact()) {
     if (const auto exact = divide_whole(a.decimal(), b.decimal()))
@@ -90,6 +111,7 @@ constexpr std::array functions = {
 std::span<const Function> arithmetic_functions() { return functions; }
 
 Value add_slowly(Value a, Value b, Arena& arena) {
+  if (const auto small = aligned_if_small(a, b)) return Value::of_integer(small->a + small->b, small->scale);
   if (a.is_exact() && b.is_exact()) {
     if (const auto exact = add(a.decimal(), b.decimal())) return Value::of_decimal(*exact, arena);
   }
@@ -112,11 +134,14 @@ Value multiply_numbers(Value a, Value b, Arena& arena) {
 
 Value divide_numbers(Value a, Value b, Arena& /*arena*/) {
   if (is_zero(b)) return zero_divisor();
+  if (const auto small = aligned_if_small(a, b))
+    return Value::of_real(static_cast<double>(small->a) / static_cast<double>(small->b));
   return Value::of_real(a.is_exact() && b.is_exact() ? divide(a.decimal(), b.decimal())
                                                      : a.real() / b.real());
 }
 
 Value round_number(Value number, int64_t places, Rounding how, Arena& arena) {
+  if (number.is(Kind::decimal) && number.scale() <= places) return number;
   Value exact = number.is_exact() ? number : as_number(Value::of_text(text_of(number, arena)), arena);
   if (!exact.is_exact()) {
     // Too large to have decimals, or so small that only its sign matters.

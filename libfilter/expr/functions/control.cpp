@@ -56,7 +56,7 @@ Value extreme(const Arguments& given) {
   Value best = Value::null();
   Value best_found = Value::null();
   for (uint32_t i = 0; i < given.size(); ++i) {
-    const Value found = as_found(given[i], given.arena);
+    const Value found = as_found_padded(given[i], given.arena);
     if (found.is(Kind::fault)) return found.blaming(i);
     if (!sorts_before(found, best_found, greatest, given.arena)) continue;
     best = given[i];

@@ -1,11 +1,12 @@
 // A time keeps the offset that it was written with, and these functions go by its own wall clock.
 
-#include <date/tz.h>
+#include <absl/time/time.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <chrono>
 #include <cstdlib>
 #include <ctime>
 #include <utility>
@@ -247,22 +248,20 @@ Value difference(const Arguments& given) {
   return Value::of_integer(months / unit->months);
 }
 
-// Where the standard library has time zones, it reads their rules. The other needs files that list each
-// change up to 2037, as Debian's do and conda-forge's do not.
-#if __cpp_lib_chrono >= 201907L
-namespace zones = std::chrono;
-#else
-namespace zones = date;
-#endif
-
-const zones::time_zone* find_zone(std::string_view name) {
-  thread_local const zones::time_zone* latest = nullptr;
-  if (latest != nullptr && latest->name() == name) return latest;
-  try {
-    return latest = zones::locate_zone(std::string(name));
-  } catch (const std::runtime_error&) {
+// Valid until the next call. The library would also take a path, or its own names for the machine's zone.
+const absl::TimeZone* find_zone(std::string_view name) {
+  thread_local std::string latest_name;
+  thread_local absl::TimeZone latest;
+  if (!name.empty() && name == latest_name) return &latest;
+  const auto is_plain = [](char c) {
+    return is_letter(c) || is_digit(c) || c == '/' || c == '_' || c == '-' || c == '+';
+  };
+  latest_name.clear();
+  if (name.empty() || name[0] < 'A' || name[0] > 'Z' || !std::ranges::all_of(name, is_plain) ||
+      !absl::LoadTimeZone(std::string(name), &latest))
     return nullptr;
-  }
+  latest_name = name;
+  return &latest;
 }
 
 void check_zone(Node& node, Arena& /*constants*/) {
@@ -272,33 +271,11 @@ void check_zone(Node& node, Arena& /*constants*/) {
   }
 }
 
-// A zone's file lists its changes up to 2037, and then gives a rule that the library does not read. Rules go
-// by month and weekday, so the latest listed year in which the month starts on the same weekday stands in.
-chrono::seconds offset_at(const zones::time_zone& zone, date::sys_seconds instant) {
-  constexpr chrono::year last_listed(2037);
-  const auto day_at = [](date::sys_seconds at) {
-    return chrono::year_month_day(chrono::floor<chrono::days>(at));
-  };
-  // Times mostly come close together, and a look-up searches and copies the zone's abbreviation.
-  thread_local const zones::time_zone* latest = nullptr;
-  thread_local zones::sys_info info;
-  if (std::exchange(latest, &zone) != &zone || instant < info.begin || instant >= info.end)
-    info = zone.get_info(instant);
-  const chrono::year_month_day day = day_at(instant);
-  if (day.year() <= last_listed || day_at(info.begin).year() != last_listed) return info.offset;
-  for (chrono::year year = last_listed;; --year) {
-    const chrono::days back =
-        chrono::sys_days(day.year() / day.month() / 1) - chrono::sys_days(year / day.month() / 1);
-    if (back.count() % 7 == 0) return zone.get_info(instant - back).offset;
-  }
-}
-
 Value to_zone(const Arguments& given) {
-  const zones::time_zone* const zone = find_zone(given.text(1));
+  const absl::TimeZone* const zone = find_zone(given.text(1));
   if (zone == nullptr) return Value::fault("is no time zone").blaming(1);
   Time time = given[0].time();
-  time.offset =
-      static_cast<int16_t>(offset_at(*zone, date::sys_seconds(chrono::seconds(time.seconds))).count() / 60);
+  time.offset = static_cast<int16_t>(zone->At(absl::FromUnixSeconds(time.seconds)).offset / 60);
   return checked_time(time);
 }
 

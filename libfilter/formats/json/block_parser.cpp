@@ -2,10 +2,10 @@
 
 #include "libfilter/base/lines.hpp"
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/formats/json/indexer.hpp"
 #include "libfilter/formats/json/splitter.hpp"
 #include "libfilter/formats/simd/kernels.hpp"
 #include "libfilter/record/builder.hpp"
-#include "libfilter/record/json_tokens.hpp"
 
 namespace filter {
 namespace {
@@ -28,16 +28,15 @@ inline bool is_atom_padded(std::string_view token) {
   } else if (first_set(load<Sixteen>(token.data()) - '0' > 9) == size && token[0] != '0') {
     return true;
   }
-  return JsonIndexer::Tokens::is_json_atom(token);
+  return JsonTokens::is_json_atom(token);
 }
 
-// Most members are four tokens: an expected key, a colon, a string or an atom, and a comma or the closing
-// brace, with no space before the colon or that end. Checking for just that takes half the instructions of
-// following the grammar.
-[[gnu::noinline]] const uint32_t* take_usual_members(const char* text, const uint32_t* at,
-                                                     const uint32_t* end, uint32_t offset,
-                                                     RecordIndexer::Cursor& kept) {
-  RecordIndexer::Cursor cursor = kept;
+// Most members are four tokens: a key, a colon, a string or an atom, and a comma or the
+// closing brace, with no space before the colon or that end. Checking for just that takes half the
+// instructions of following the grammar.
+template <typename Add>
+[[gnu::always_inline]] inline const uint32_t* take_usual_members(const char* text, const uint32_t* at,
+                                                                 const uint32_t* end, Add add) {
   for (char last = ','; last == ',' && end - at >= 4; at += 4) {
     const uint32_t begin = at[2];
     const uint32_t stop = at[3];
@@ -46,10 +45,30 @@ inline bool is_atom_padded(std::string_view token) {
     last = text[stop];
     if (*key != '"' || load<uint16_t>(colon - 1) != ('"' | ':' << 8) || (last != ',' && last != '}')) break;
     if (text[begin] == '"' ? text[stop - 1] != '"' : !is_atom_padded({text + begin, stop - begin})) break;
-    if (!cursor.add_expected_padded({key + 1, colon - 1}, offset + begin, offset + stop)) break;
+    if (!add(std::string_view(key + 1, colon - 1), begin, stop)) break;
   }
+  return at;
+}
+
+[[gnu::noinline]] const uint32_t* take_expected_members(const char* text, const uint32_t* at,
+                                                        const uint32_t* end, uint32_t offset,
+                                                        RecordIndexer::Cursor& kept) {
+  RecordIndexer::Cursor cursor = kept;
+  at = take_usual_members(text, at, end, [&](std::string_view key, uint32_t begin, uint32_t stop) {
+    return cursor.add_expected_padded(key, offset + begin, offset + stop);
+  });
   kept = cursor;
   return at;
+}
+
+[[gnu::noinline]] const uint32_t* take_unexpected_members(const char* text, const uint32_t* at,
+                                                          const uint32_t* end, uint32_t offset,
+                                                          RecordIndexer& records) {
+  return take_usual_members(text, at, end, [&](std::string_view key, uint32_t begin, uint32_t stop) {
+    if (find_padded(key, [](Sixteen bytes) { return bytes == '\\'; }) < key.size()) return false;
+    records.add_unexpected_padded(key, offset + begin, offset + stop);
+    return true;
+  });
 }
 
 class BlockParser {
@@ -158,8 +177,7 @@ class BlockParser {
 
   // Returns the size of the prefix whose records were good.
   size_t take_records(std::string_view text, bool commas) {
-    const JsonIndexer::Tokens indexed = work_.tokens.index(text);
-    JsonIndexer::Tokens tokens = indexed;
+    JsonTokens tokens = work_.tokens.index(text);
     find_marks(static_cast<size_t>(text.end() - text_.begin()));
     failure_ = {tokens.problem, nullptr};
     if (tokens.problem != nullptr) return 0;
@@ -182,7 +200,7 @@ class BlockParser {
     return !trim(element).empty() && take_records(element, true) == element.size();
   }
 
-  [[gnu::always_inline]] bool take_record(JsonIndexer::Tokens& tokens, bool commas) {
+  [[gnu::always_inline]] bool take_record(JsonTokens& tokens, bool commas) {
     const auto offset = static_cast<uint32_t>(tokens.text - text_.data());
     const uint32_t start = *tokens.at;
     RecordIndexer& records = work_.records;
@@ -195,7 +213,8 @@ class BlockParser {
               records.add(unescape_json(key, work_.arena), offset + begin, offset + end);
           },
           [&](const char* text, const uint32_t* at, const uint32_t* end) {
-            return take_usual_members(text, at, end, offset, records.cursor);
+            at = take_expected_members(text, at, end, offset, records.cursor);
+            return text[at[-1]] == '}' ? at : take_unexpected_members(text, at, end, offset, records);
           });
     } else if (tokens.skip_value()) {
       good = true;

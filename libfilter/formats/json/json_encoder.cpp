@@ -6,15 +6,15 @@ namespace filter {
 namespace {
 
 // Digits with at most one point among them, in JSON's grammar: what nearly every plain number is.
-inline bool is_short_number(std::string_view text) {
-  const auto is_no_digit = [](Sixteen bytes) { return bytes - '0' > 9; };
+inline bool is_short_number(std::string_view text, bool with_point) {
   if (text.starts_with('-')) text.remove_prefix(1);
-  if (text.empty() || text.size() > 16) return false;
-  const size_t whole = std::min(first_set(is_no_digit(load<Sixteen>(text.data()))), text.size());
-  if (whole == 0 || (whole > 1 && text[0] == '0')) return false;
-  if (whole == text.size()) return true;
-  return text[whole] == '.' && whole + 1 < text.size() &&
-         whole + 1 + first_set(is_no_digit(load<Sixteen>(&text[whole + 1]))) >= text.size();
+  if (text.size() - 1 >= 16) return false;
+  const auto bytes = load<Sixteen>(text.data());
+  const uint32_t all = (1U << text.size()) - 1;
+  const uint32_t others = lane_bits(bytes - '0' > 9) & all;
+  const uint32_t inner_points = with_point ? lane_bits(bytes == '.') & all >> 1 & ~1U : 0;
+  const uint32_t leading_zero = lane_bits(bytes == '0') & (all & ~others) >> 1 & 1;
+  return ((others & ~inner_points) | (others & (others - 1)) | leading_zero) == 0;
 }
 
 inline void write_string(Pen& pen, std::string_view text) {
@@ -40,8 +40,7 @@ void write_value(Pen& pen, Value value, Arena& arena) {
 inline void write_cell(Pen& pen, std::string_view text, Style style, Arena& arena) {
   if (text.empty()) return write_value(pen, Value::of_cell(text, style), arena);
   if (style.content == Content::plain_numbers) {
-    if (simple_mark(style) == '.' ? is_short_number(text)
-                                  : is_short_number(text) && text.find('.') == std::string_view::npos) {
+    if (is_short_number(text, simple_mark(style) == '.')) {
       pen.at = copy_padded(pen.at, text);
       return;
     }
@@ -61,12 +60,9 @@ class JsonEncoder final : public Encoder {
 
   void encode(Batch& batch, bool first, Bytes& out) const override {
     Arena names;
-    std::vector<std::string_view> keys;
-    for (const Column& column : batch.columns) {
-      std::string key = ",";
-      append_json_string(key, column.name);
-      keys.push_back(names.copy(key + ":"));
-    }
+    std::vector<Member> members;
+    members.reserve(batch.columns.size());
+    for (const Column& column : batch.columns) members.emplace_back(column, names);
 
     Arena arena;
     Pen pen(out);
@@ -83,9 +79,12 @@ class JsonEncoder final : public Encoder {
       if (array_ && !std::exchange(first, false)) *pen.at++ = ',';
       if (array_) pen.at = copy(pen.at, line_end_);
       const size_t start = pen.position();
-      batch.for_each_field(row, [&](uint32_t position) {
-        write_member(pen, keys[position], batch.columns[position].cells, row, arena);
-      });
+      if (batch.shapes.vary()) {
+        for (const uint32_t position : batch.shapes.list_of(row))
+          write_member(pen, members[position], row, arena);
+      } else {
+        write_members(pen, members, row, arena);
+      }
       // The first member's comma becomes the brace.
       if (pen.position() == start) ++pen.at;
       out.data()[start] = '{';
@@ -103,7 +102,67 @@ class JsonEncoder final : public Encoder {
   }
 
  private:
-  static void write_member(Pen& pen, std::string_view key, const Cells& cells, uint32_t row, Arena& arena) {
+  struct Member {
+    Member(const Column& column, Arena& names) : cells(column.cells) {
+      std::string text = ",";
+      append_json_string(text, column.name);
+      key = names.copy(text + ":");
+      if (cells.encoding != Encoding::csv || key.size() > short_text) return;
+      const Content content = cells.style.content;
+      if (content != Content::plain_numbers) {
+        usual = content < Content::plain_numbers ? Usual::text : Usual::text_from_a_digit;
+      } else if (simple_mark(cells.style) == '.') {
+        usual = Usual::number;
+      }
+    }
+
+    // What a short cell is, if nothing in it needs care.
+    enum class Usual : uint8_t { unknown, number, text, text_from_a_digit };
+
+    Cells cells;
+    std::string_view key;  // with the comma before it and the colon
+    Usual usual = Usual::unknown;
+  };
+
+  static constexpr size_t short_text = 32;
+
+  // As write_member() for each, but with the usual cells of a CSV file moved in a few fixed steps.
+  static void write_members(Pen& pen, std::span<const Member> members, uint32_t row, Arena& arena) {
+    const size_t room = members.size() * (2 * short_text + 2) + 8;
+    pen.reserve(room);
+    char* to = pen.at;
+    for (const Member& member : members) {
+      const std::string_view raw = member.cells.raw(row);
+      const auto first = load<Sixteen>(raw.data());
+      const auto second = load<Sixteen>(raw.data() + 16);
+      std::memcpy(to, member.key.data(), short_text);
+      char* const value = to + std::min(member.key.size(), short_text);
+      if (member.usual == Member::Usual::number) {
+        if (is_short_number(raw, true)) {
+          store(store(value, first), second);
+          to = value + raw.size();
+          continue;
+        }
+      } else if (member.usual != Member::Usual::unknown && raw.size() - 1 < short_text) {
+        const uint64_t escapes = lane_bits(needs_json_escape(first)) | lane_bits(needs_json_escape(second))
+                                                                           << 16;
+        if (escapes << (64 - raw.size()) == 0 && (member.usual == Member::Usual::text || is_digit(raw[0]))) {
+          store(store(store(value, '"'), first), second);
+          to = store(value + 1 + raw.size(), '"');
+          continue;
+        }
+      }
+      pen.at = to;
+      write_member(pen, member, row, arena);
+      pen.reserve(room);
+      to = pen.at;
+    }
+    pen.at = to;
+  }
+
+  static void write_member(Pen& pen, const Member& member, uint32_t row, Arena& arena) {
+    const Cells& cells = member.cells;
+    const std::string_view key = member.key;
     const std::string_view raw = cells.raw(row);
     pen.reserve(key.size() + raw.size() + 8);
     pen.at = copy_padded(pen.at, key);

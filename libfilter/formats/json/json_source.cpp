@@ -36,6 +36,8 @@ class JsonParser final : public TextParser {
       : envelope_(options.path), elements_(elements), strings_(options.reading.style(Content::string)) {
     Batch records = parse_sample(sample.substr(0, glance_size));
     if (sample.size() > glance_size && needs_sample(records)) records = parse_sample(sample);
+    // A block with too many holes is passed on in pieces, and all but the first are then parsed in turn.
+    usual_lines = std::min(usual_lines, 100'000 / (records.columns.size() + 1) + 1);
     const std::vector<Style> styles = decide_styles(records, options.reading, false);
     for (size_t i = 0; i < styles.size(); ++i) {
       // Strings stay strings; the sample only tells how to read one that is used as a number or a date.

@@ -146,7 +146,7 @@ bool JsonEnvelope::take_value(bool last, std::vector<std::string_view>& parts) {
   } else {
     size = first == '"' ? json_string_size(rest_) : std::min(rest_.find_first_of(",]} \t\r\n"), rest_.size());
     if (size == rest_.size() && !last) return false;
-    if (first != '"' && (size == 0 || !JsonIndexer::Tokens::is_json_atom(rest_.substr(0, size))))
+    if (first != '"' && (size == 0 || !JsonTokens::is_json_atom(rest_.substr(0, size))))
       refuse("this is no JSON value");
   }
   // The path has met something that can have no keys.

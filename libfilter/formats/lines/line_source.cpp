@@ -92,7 +92,7 @@ class LineParser final : public TextParser {
   }
 
   size_t parse(const Block& block, Batch& batch, const std::function<void()>& flush) const override {
-    // One for each block, because threads that share a regex queue for its lock.
+    // One for each block, as threads cannot share a regex.
     const std::unique_ptr<LineSplitter> splitter = make_splitter(options_);
     const bool check_encoding = !is_valid_utf8(block.text);
     std::vector<std::string_view> cells(names_.size());

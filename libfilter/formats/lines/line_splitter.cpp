@@ -1,9 +1,8 @@
 #include "libfilter/formats/lines/line_splitter.hpp"
 
-#include <re2/re2.h>
-
 #include "libfilter/base/bytes.hpp"
 #include "libfilter/base/error.hpp"
+#include "libfilter/base/regex.hpp"
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/record/field.hpp"
 
@@ -12,14 +11,9 @@ namespace {
 
 class RegexSplitter final : public LineSplitter {
  public:
-  explicit RegexSplitter(std::string pattern) : regex_(std::make_unique<RE2>(pattern, RE2::Quiet)) {
-    // Before 2023, RE2 knew only Python's spelling of a named group.
-    if (regex_->error_code() == RE2::ErrorBadPerlOp &&
-        RE2::GlobalReplace(&pattern, R"(\(\?<(\w+)>)", R"((?P<\1>)") > 0) {
-      regex_ = std::make_unique<RE2>(pattern, RE2::Quiet);
-    }
-    if (!regex_->ok()) fail_usage("--regex is malformed: {}", printable(regex_->error()));
-    for (const auto& [number, name] : regex_->CapturingGroupNames()) {
+  explicit RegexSplitter(const std::string& pattern) : regex_(pattern) {
+    if (!regex_.error().empty()) fail_usage("--regex is malformed: {}", printable(regex_.error()));
+    for (const auto& [number, name] : regex_.group_names()) {
       numbers_.push_back(number);
       names.push_back(name);
     }
@@ -29,10 +23,9 @@ class RegexSplitter final : public LineSplitter {
   }
 
   bool split(std::string_view line, std::span<std::string_view> cells) override {
-    // Anchored, RE2 takes one pass over a line; a search takes three.
-    if (!match(line, RE2::ANCHOR_START) && !match(line, RE2::UNANCHORED)) return false;
+    if (!regex_.search(line, 0, groups_)) return false;
     for (size_t i = 0; i < cells.size(); ++i) {
-      const re2::StringPiece group = groups_[numbers_[i]];
+      const std::string_view group = groups_[numbers_[i]];
       cells[i] = {group.empty() ? line.data() : group.data(), group.size()};
     }
     return true;
@@ -45,14 +38,9 @@ class RegexSplitter final : public LineSplitter {
   }
 
  private:
-  bool match(std::string_view line, RE2::Anchor anchor) {
-    return regex_->Match({line.data(), line.size()}, 0, line.size(), anchor, groups_.data(),
-                         static_cast<int>(groups_.size()));
-  }
-
-  std::unique_ptr<RE2> regex_;
-  std::vector<int> numbers_;  // of the groups that have names
-  std::vector<re2::StringPiece> groups_;
+  Regex regex_;
+  std::vector<size_t> numbers_;  // of the groups that have names
+  std::vector<std::string_view> groups_;
 };
 
 class WidthSplitter final : public LineSplitter {

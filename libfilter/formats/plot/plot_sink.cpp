@@ -7,7 +7,7 @@
 #include "libfilter/formats/plot/chart.hpp"
 #include "libfilter/formats/table/terminal.hpp"
 #include "libfilter/ops/keys.hpp"
-#include "libfilter/record/reading.hpp"
+#include "libfilter/record/compare.hpp"
 
 namespace filter {
 namespace {
@@ -102,7 +102,8 @@ class PlotSink final : public Sink {
     const size_t count = batch.rows.size();
     const Reading reading = {&field, arena.array<Value>(count), arena.array<Value>(measured ? count : 0)};
     field.require(batch).values(batch.rows, reading.values.data(), arena);
-    for (size_t i = 0; i < reading.found.size(); ++i) reading.found[i] = as_found(reading.values[i], arena);
+    for (size_t i = 0; i < reading.found.size(); ++i)
+      reading.found[i] = as_found_padded(reading.values[i], arena);
     return reading;
   }
 

@@ -20,6 +20,12 @@ class PipeSink final : public Sink {
   }
 
   void write(Batch& batch, Turn& turn) override {
+    // A few records are quicker to copy while they are in this core's cache, and that frees their buffers.
+    if (lane_.is_open() && batch.rows.size() < batch.row_count / 16) {
+      Batch few = compact(batch).batch;
+      few.baggage = std::move(batch.baggage);
+      batch = std::move(few);
+    }
     std::optional<OutgoingFrame> copy;
     if (!batch.is_vacant() && !closed_ && !lane_.is_open()) copy = make_batch_frame(batch);
     turn.wait();
