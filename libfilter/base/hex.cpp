@@ -6,12 +6,18 @@
 namespace filter {
 
 std::string to_hex(std::string_view bytes) {
-  std::string digits;
-  digits.reserve(2 * bytes.size());
-  for (const char byte : bytes) {
-    for (const int half : {byte >> 4 & 15, byte & 15}) digits += "0123456789abcdef"[half];
-  }
+  std::string digits(2 * bytes.size(), '0');
+  write_hex(digits.data(), bytes);
   return digits;
+}
+
+char* write_hex(char* to, std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  for (const char byte : bytes) {
+    *to++ = digits[byte >> 4 & 15];
+    *to++ = digits[byte & 15];
+  }
+  return to;
 }
 
 std::optional<std::string> from_hex(std::string_view digits) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "libfilter/base/hex.hpp"
 #include "libfilter/base/search.hpp"
 #include "libfilter/expr/function.hpp"
 #include "libfilter/expr/functions/format.hpp"
@@ -131,16 +132,12 @@ Value concatenate(const Arguments& given) {
 
 Value sha256(const Arguments& given) {
   sha256_ctx context;
-  std::array<uint8_t, SHA256_DIGEST_SIZE> digest;
+  std::array<char, SHA256_DIGEST_SIZE> digest;
   sha256_init(&context);
   sha256_update(&context, given.text(0).size(), reinterpret_cast<const uint8_t*>(given.text(0).data()));
-  sha256_digest(&context, digest.size(), digest.data());
+  sha256_digest(&context, digest.size(), reinterpret_cast<uint8_t*>(digest.data()));
   char* const hex = given.arena.allocate(2 * digest.size());
-  for (size_t i = 0; i < digest.size(); ++i) {
-    hex[2 * i] = "0123456789abcdef"[digest[i] >> 4];
-    hex[2 * i + 1] = "0123456789abcdef"[digest[i] & 0xF];
-  }
-  return Value::of_text({hex, 2 * digest.size()});
+  return Value::of_text({hex, write_hex(hex, {digest.data(), digest.size()})});
 }
 
 constexpr std::array functions = {

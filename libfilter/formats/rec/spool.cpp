@@ -4,21 +4,10 @@
 
 #include "libfilter/driver/batch_source.hpp"
 #include "libfilter/formats/rec/rec_source.hpp"
+#include "libfilter/record/relocate.hpp"
 #include "libfilter/stream/frame.hpp"
 
 namespace filter {
-namespace {
-
-// For a compact batch whose bytes have been copied to `data`.
-void relocate(Batch& batch, const char* data) {
-  for (Column& column : batch.columns) {
-    const ptrdiff_t offset = reinterpret_cast<const char*>(column.cells.index) - column.cells.data;
-    column.cells.index = reinterpret_cast<const uint32_t*>(data + offset);
-    column.cells.data = data;
-  }
-}
-
-}  // namespace
 
 void Spool::append(const Batch& batch, Turn& turn) {
   if (claimed_ < memory_) {

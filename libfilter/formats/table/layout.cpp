@@ -26,7 +26,7 @@ size_t TableLayout::column(const std::string& name) {
   const auto [entry, is_new] = positions_.try_emplace(name, columns_.size());
   if (is_new) {
     Arena arena;
-    columns_.push_back({.name = name, .title = TableCell(Value::of_text(name), arena)});
+    columns_.push_back({.title = TableCell(Value::of_text(name), arena)});
   }
   return entry->second;
 }

@@ -42,7 +42,6 @@ class TableLayout {
 
  private:
   struct Column {
-    std::string name;
     TableCell title;
     size_t natural = 0;  // the width of the widest cell
     size_t roomy = 0;    // what it gets if there is space, once it has outgrown a width
