@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "libfilter/base/bytes.hpp"
+#include "libfilter/base/unicode.hpp"
 
 namespace filter {
 namespace {
@@ -28,6 +29,14 @@ bool means_the_same(const std::string& pattern) {
   return !RE2::PartialMatch(pattern, doubtful);
 }
 
+// PCRE2 alone takes a vertical tab for a space, and it runs off the end of a character that is cut short.
+bool suits_machine_code(std::string_view text) {
+  if (text.size() > longest_for_machine_code) return false;
+  const size_t plain = find_padded(text, [](Sixteen bytes) { return (bytes == '\v') | (bytes >= 0x80); });
+  return plain >= text.size() ||
+         (text.find('\v', plain) == std::string_view::npos && is_valid_utf8(text.substr(plain)));
+}
+
 class MachineCode {
  public:
   explicit MachineCode(const std::string& pattern) {
@@ -42,11 +51,9 @@ class MachineCode {
     if (context_) found_.reset(pcre2_match_data_create_from_pattern(code_.get(), nullptr));
   }
 
-  // Nothing if RE2 must tell. PCRE2 alone takes a vertical tab for a space.
+  // Nothing if RE2 must tell.
   std::optional<bool> search(std::string_view text, size_t from, std::span<std::string_view> groups) {
-    if (!found_ || text.size() > longest_for_machine_code ||
-        find_padded(text, [](Sixteen bytes) { return bytes == '\v'; }) < text.size())
-      return std::nullopt;
+    if (!found_ || !suits_machine_code(text)) return std::nullopt;
     pcre2_set_match_limit(context_.get(), static_cast<uint32_t>(64 + 8 * text.size()));
     const int count = pcre2_jit_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(text.data()), text.size(),
                                       from, 0, found_.get(), context_.get());

@@ -25,13 +25,14 @@ class Transcoder final : public ConvertingReader {
 
  private:
   size_t convert(std::string_view& input, std::span<char> into) override {
-    if (input.empty()) return 0;
+    if (input.empty() && !ended_) return 0;
     char* from = const_cast<char*>(input.data());
     char* to = into.data();
     size_t unread = input.size();
     size_t room = into.size();
-    const bool invalid =
-        iconv(converter_, &from, &unread, &to, &room) == static_cast<size_t>(-1) && errno == EILSEQ;
+    // Some encodings, such as CP1258, hold a letter back until they know that no accent follows.
+    const size_t status = iconv(converter_, ended_ ? nullptr : &from, &unread, &to, &room);
+    const bool invalid = status == static_cast<size_t>(-1) && errno == EILSEQ;
     offset_ += input.size() - unread;
     input = {from, unread};
     if (invalid && room == into.size()) check_end(input);
@@ -39,13 +40,15 @@ class Transcoder final : public ConvertingReader {
   }
 
   void check_end(std::string_view rest) override {
-    if (rest.empty()) return;
+    ended_ = rest.empty();
+    if (ended_) return;
     fail_input(fmt::format("byte {} is not valid {}; give another --encoding", offset_ + 1, encoding_));
   }
 
   std::string encoding_;
   iconv_t converter_;
   uint64_t offset_ = 0;
+  bool ended_ = false;
 };
 
 }  // namespace
@@ -63,15 +66,18 @@ ConvertingReader::ConvertingReader(std::unique_ptr<Reader> from, std::string nam
 std::optional<size_t> ConvertingReader::read(std::span<char> into, Deadline deadline) {
   while (true) {
     const size_t before = input_.size();
-    if (const size_t written = convert(input_, into)) return written;
+    if (const size_t written = convert(input_, into); written > 0 || !from_) return written;
     if (!input_.empty() && input_.size() < before) continue;
 
     const size_t kept = input_.size();
     if (kept > 0) std::memmove(storage_.get(), input_.data(), kept);
     input_ = {storage_.get(), kept};
     const std::optional<size_t> got = from_->read({storage_.get() + kept, capacity - kept}, deadline);
-    if (got == 0) check_end(input_);
-    if (got.value_or(0) == 0) return got;
+    if (!got) return std::nullopt;
+    if (got == 0) {
+      check_end(input_);
+      from_.reset();
+    }
     input_ = {storage_.get(), kept + *got};
   }
 }

@@ -11,6 +11,19 @@ $ yes 'béaac' | head -n 500 | linesrc | fmap 'a = regex_replace(line, "a*", "-"
 a,b
 -b-é-c-,b<é\é>aa<\c>
 
+=== a warm pattern stays within a text that ends in half a character
+$ yes 'a😀' | head -n 500 | linesrc | fmap 'line = sha256(regex_replace(extract(line, "a\C"), "[^a]", "<\0>"))' | fsink | uniq | wc -l
+1
+
+=== regex_replace puts nothing inside a character
+$ echo 'aé€ bc' | linesrc | fmap 'line = regex_replace(line, "\B", "-")' | fsink
+aé-€- b-c
+
+=== an encoding that waits for accents gives up its last letter
+$ printf 'a\nabc' | csvsrc --encoding cp1258 | fsink
+a
+abc
+
 === summer time goes on after 2037, by the zone's latest rule
 $ printf 't\n2050-07-01 12:00\n2050-03-27 00:59\n2050-03-27 01:00\n2400-10-29 00:59\n2400-10-29 01:00\n' | csvsrc | fmap 't = to_zone(t, "Europe/Berlin")' | fsink
 t

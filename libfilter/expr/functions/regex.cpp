@@ -81,9 +81,12 @@ Value replace_matches(const Arguments& given) {
   for (size_t from = 0; from <= text.size() && regex->search(text, from, groups);) {
     const std::string_view match = groups[0];
     from = static_cast<size_t>(match.end() - text.begin());
-    if (match.empty()) from += std::max<size_t>(first_characters(text.substr(from), 1).size(), 1);
-    // Right behind a match, an empty one does not count.
-    if (match.end() == done) continue;
+    if (match.empty()) {
+      // It does not count right behind a match, nor inside a character, where RE2 finds \B.
+      const bool inside = !first_characters(text.substr(from), 0).empty();
+      from += std::max<size_t>(first_characters(text.substr(from), inside ? 0 : 1).size(), 1);
+      if (inside || match.end() == done) continue;
+    }
     result.append(done != nullptr ? done : text.begin(), match.begin());
     done = match.end();
     for (size_t at = 0; at < replacement.size(); ++at) {
