@@ -72,6 +72,7 @@ static_library(
   'fuzz/json.cpp',
   'fuzz/pipeline.cpp',
   'fuzz/stream.cpp',
+  'fuzz/xml.cpp',
   dependencies: libfilter,
   build_by_default: false,
 )
