@@ -22,7 +22,9 @@ Value checked(std::string_view name, Value value, Value reading, const char* if_
 }
 
 Value number_of(std::string_view name, Value value, Arena& arena) {
-  const Value number = as_number(value, arena);
+  Value number = value.is(Kind::cell) ? parse_short_number_padded(value.chars(), simple_mark(value.style()))
+                                      : Value::null();
+  if (!number.is_number()) number = as_number(value, arena);
   return number.is_number() ? number : checked(name, value, number, "is not a number");
 }
 

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "libfilter/base/unicode.hpp"
+#include "libfilter/cli/budget_option.hpp"
 
 namespace filter {
 namespace {
@@ -41,7 +42,8 @@ TextOptions read_text_options(const Arguments& arguments) {
           .file_field = arguments.text("file-field").value_or(""),
           .skip_lines = arguments.number("skip-lines").value_or(0),
           .skip_last = arguments.number("skip-last").value_or(0),
-          .part = parse_part(arguments.text("part").value_or("1/1"))};
+          .part = parse_part(arguments.text("part").value_or("1/1")),
+          .threads = read_threads(arguments)};
 }
 
 std::vector<Option> reading_options(bool columns) {

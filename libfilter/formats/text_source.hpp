@@ -22,7 +22,8 @@ struct TextOptions {
   std::string file_field;
   size_t skip_lines = 0;
   size_t skip_last = 0;
-  Part part = {};  // with more than one, the files must be plain
+  Part part = {};      // with more than one, the files must be plain
+  size_t threads = 1;  // for looking at the starts of many files
 };
 
 struct Block {

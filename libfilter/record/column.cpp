@@ -141,8 +141,9 @@ void Cells::numbers(std::span<const uint32_t> rows, Value* out, Arena& arena) co
   };
   const auto read = [&](uint32_t row) {
     const std::string_view cell = unquoted(cells.raw(row));
-    const Value number =
-        cell.size() > 8 ? parse_long_number_padded(cell, mark) : parse_short_number_padded(cell, mark);
+    const Value number = cell.size() > (*cell.data() == '-' ? 9U : 8U)
+                             ? parse_long_number_padded(cell, mark)
+                             : parse_short_number_padded(cell, mark);
     const bool plain = cells.encoding != Encoding::tagged || load<Tag>(cell.end()) == Tag::number;
     return number.is(Kind::decimal) && plain ? number : as_number(value(row, arena), arena);
   };

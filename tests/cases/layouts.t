@@ -129,3 +129,15 @@ $ echo '{"a":1,"b":2}' | csvsrc | fsink
 $ printf '<?xml version="1.0"?>\n<r/>\n' | csvsrc | fsink
 ! this is XML; xmlsrc reads it
 ? 1
+
+=== many files are looked at side by side, and still count in their order
+$ for n in $(seq 100 160); do printf 'id;Cost\n%s;1,5\n' $n > $n.csv; done; printf 'COST,id,tax\n2.5,130,1\n' > 130.csv
+$ csvsrc --threads 4 *.csv | fmap 'Cost = Cost * 2' | fsink | sed -n '1p; 31,33p'
+id,Cost,tax
+129,3.0,
+130,5.0,1
+131,3.0,
+! 130.csv: its fields differ from those of the files before it
+$ for n in 140 141 159; do echo '{"id":1}' > $n.csv; done; csvsrc --threads 4 *.csv | fsink out.csv
+! csvsrc: 140.csv:1: this is JSON
+? 1

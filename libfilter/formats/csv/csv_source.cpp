@@ -1,12 +1,14 @@
 #include "libfilter/formats/csv/csv_source.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <filesystem>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "libfilter/base/limits.hpp"
 #include "libfilter/base/lines.hpp"
+#include "libfilter/base/parallel.hpp"
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/formats/csv/parser.hpp"
 
@@ -49,12 +51,14 @@ class CsvSource final : public TextSource {
 
  private:
   std::unique_ptr<TextParser> begin_file(size_t position, Input& input, uint64_t& line) override {
-    if (position == 0) {
-      parsers_.push_back(examine(input, line));
-      look_ahead();
+    std::unique_ptr<CsvParser> parser;
+    if (position < parsers_.size()) {
+      parser = std::move(parsers_[position]);
+    } else {
+      parser = examine(input, line);
+      combine_fields(parser->layout, input.name());
     }
-    std::unique_ptr<CsvParser> parser =
-        position < parsers_.size() ? std::move(parsers_[position]) : examine(input, line);
+    if (position == 0) look_ahead();
     if (parsers_.size() == text_options().paths.size() && !options_.ragged)
       parser->all_fields = fields_.all();
     if (position + 1 == text_options().paths.size()) {
@@ -76,23 +80,40 @@ class CsvSource final : public TextSource {
       return path != "-" && std::filesystem::is_regular_file(path);
     };
     if (!std::all_of(paths.begin() + 1, paths.end(), can_reread)) return;
+    // Side by side, but the failure that counts is the first file's.
+    parsers_.resize(paths.size());
+    std::vector<std::exception_ptr> failures(paths.size());
+    std::atomic<size_t> next = 1;
+    in_parallel(std::min(text_options().threads, paths.size() / 8 + 1), [&](size_t /*thread*/) {
+      for (size_t position = 0; (position = next++) < paths.size();) {
+        try {
+          uint64_t line = 0;
+          const std::unique_ptr<Input> input = open(position, line);
+          parsers_[position] = examine(*input, line);
+        } catch (const std::exception&) {
+          failures[position] = std::current_exception();
+          next = paths.size();
+        }
+      }
+    });
     for (size_t position = 1; position < paths.size(); ++position) {
-      uint64_t line = 0;
-      const std::unique_ptr<Input> input = open(position, line);
-      parsers_.push_back(examine(*input, line));
+      if (failures[position]) std::rethrow_exception(failures[position]);
+      combine_fields(parsers_[position]->layout, paths[position]);
     }
   }
 
-  std::unique_ptr<CsvParser> examine(Input& input, uint64_t line) {
+  void combine_fields(CsvLayout& layout, std::string_view file) {
+    if (fields_.add(layout.names) && !std::exchange(noted_difference_, true))
+      layout.notes.emplace_back(
+          "its fields differ from those of the files before it; they are combined by name");
+    for (std::string& note : layout.notes) note = fmt::format("{}: {}", printable(file), note);
+  }
+
+  std::unique_ptr<CsvParser> examine(Input& input, uint64_t line) const {
     std::string_view sample = peek_sample(input);
     std::optional<CsvLayout> layout;
     while (!(layout = find_layout(input, sample, line))) sample = peek_sample(input, sample.size());
 
-    if (fields_.add(layout->names) && !std::exchange(noted_difference_, true)) {
-      layout->notes.emplace_back(
-          "its fields differ from those of the files before it; they are combined by name");
-    }
-    for (std::string& note : layout->notes) note = fmt::format("{}: {}", printable(input.name()), note);
     auto parser = std::make_unique<CsvParser>(std::move(*layout), options_.ragged);
     if (text_options().skip_last == 0) parser->name_for_totals = input.name();
     decide_styles_from(sample, *parser);
