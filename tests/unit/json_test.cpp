@@ -126,6 +126,10 @@ TEST(JsonSplitter, FindsRecordsInSequenceAtEveryCut) {
   });
 }
 
+TEST(JsonSplitter, AValueOfSeveralLinesStaysWholeBehindScalars) {
+  require_records_at_every_cut("false\n\"{\" 1[\n2\n]\n", {{"false"}, {"{"}, {"1"}, {"[2]"}}, std::nullopt);
+}
+
 TEST(JsonSplitter, FindsTheElementsOfAnArrayAtEveryCut) {
   check_property(150, [] {
     const Records records = any_records("~,~");

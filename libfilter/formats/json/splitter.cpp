@@ -25,6 +25,19 @@ bool starts_record(std::string_view text, size_t at) {
   return at > 0 && text[at - 1] == '}';
 }
 
+// The size of the strings, numbers and the like that some whole lines start with.
+size_t leading_scalars(std::string_view lines) {
+  for (size_t size = 0;;) {
+    const std::string_view rest = without_leading_space(lines.substr(size));
+    const bool is_string = rest.starts_with('"');
+    const std::string_view token =
+        rest.substr(0, is_string ? json_string_size(rest) : rest.find_first_of(" \t\r\n{[\""));
+    if (token.empty() || (is_string ? count_line_ends(token) > 0 : !JsonTokens::is_json_atom(token)))
+      return size;
+    size = static_cast<size_t>(token.end() - lines.begin());
+  }
+}
+
 }  // namespace
 
 size_t whole_json_records(std::string_view text) {
@@ -37,11 +50,12 @@ size_t whole_json_records(std::string_view text) {
   // What is left is usually one record. Whether it is complete matters to a live input.
   const std::string_view rest = text.substr(start);
   const size_t lines = whole_lines(rest);
-  const std::string_view first = without_leading_space(rest).substr(0, 1);
+  const size_t scalars = leading_scalars(rest.substr(0, lines));
+  const std::string_view first = without_leading_space(rest.substr(scalars)).substr(0, 1);
   if (first != "{" && first != "[") return start + lines;
   const JsonScan scan = kernels().scan_json(rest.data(), start > 0 ? lines : rest.size());
   if (scan.unmatched != SIZE_MAX) return start + std::max(lines, scan.unmatched + 1);
-  return scan.last_close == SIZE_MAX ? start : start + scan.last_close + 1;
+  return start + (scan.last_close == SIZE_MAX ? scalars : scan.last_close + 1);
 }
 
 size_t next_json_record(std::string_view text, size_t from) {
