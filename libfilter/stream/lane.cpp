@@ -17,9 +17,6 @@ namespace {
 
 constexpr size_t most_slots = 240;
 
-// Below this many cells, copying is cheaper than meeting and mapping.
-constexpr size_t least_cells = 4096;
-
 // How long a writer waits for a loan. A reader that is slower than this gains nothing from the lane, and one
 // that died with a loan must not block the others.
 constexpr std::chrono::milliseconds patience(100);
@@ -102,6 +99,16 @@ std::optional<std::vector<BufferPtr>> buffers_in_use(const Batch& batch) {
   return used;
 }
 
+// Whether copying it is cheaper than meeting and mapping.
+bool is_small(const Batch& batch) {
+  if (batch.row_count >= 256 || batch.rows.size() * batch.columns.size() >= 4096) return false;
+  size_t size = 0;
+  for (const CellRun& run : runs_of(batch.columns)) {
+    for (const uint32_t row : batch.rows) size += run.size(row);
+  }
+  return size < 64 << 10;
+}
+
 [[noreturn]] void fail_lane() {
   fail(ErrorClass::system,
        "the stream points into shared memory that is not to be had; run the pipeline with SLUICE_LANE=off");
@@ -178,9 +185,7 @@ bool LaneWriter::assign_slots(std::span<const BufferPtr> buffers, WireWriter& wi
 }
 
 std::optional<OutgoingFrame> LaneWriter::lend(const Batch& batch) {
-  if (name_.empty() ||
-      (!socket_ && batch.rows.size() * batch.columns.size() < least_cells && batch.row_count < 256))
-    return std::nullopt;
+  if (name_.empty() || (!socket_ && is_small(batch))) return std::nullopt;
   std::optional<std::vector<BufferPtr>> buffers = buffers_in_use(batch);
   WireWriter wire;
   open_ = buffers && connect() && await_room() && assign_slots(*buffers, wire);
