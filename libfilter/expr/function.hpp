@@ -41,7 +41,7 @@ std::span<const Function> type_functions();
 Kernel conversion_for(char letter);
 
 // The arguments of one call for one row.
-struct Arguments {
+struct RowArguments {
   std::span<const Value> values;
   Arena& arena;
   const Node& node;
@@ -54,14 +54,14 @@ struct Arguments {
   }
 };
 
-using Scalar = Value (*)(const Arguments&);
+using Scalar = Value (*)(const RowArguments&);
 
 // A kernel made from a routine for one row. A fault in any argument is the result. So is a null, unless the
 // routine `takes_nulls`.
 template <Scalar routine, bool takes_nulls = false>
 void each(const Call& call) {
   const std::span<Value> values = call.scope.arena.array<Value>(call.arguments.size());
-  const Arguments arguments = {values, call.scope.arena, call.node};
+  const RowArguments arguments = {values, call.scope.arena, call.node};
   for (size_t row = 0; row < call.out.size(); ++row) {
     Value early = Value::of_boolean(false);
     for (size_t i = values.size(); i-- > 0;) {

@@ -66,19 +66,19 @@ void binary(const Call& call) {
   }
 }
 
-Value negated(const Arguments& given) { return negate(given[0], given.arena); }
-Value absolute(const Arguments& given) { return given[0].real() < 0 ? negated(given) : given[0]; }
+Value negated(const RowArguments& given) { return negate(given[0], given.arena); }
+Value absolute(const RowArguments& given) { return given[0].real() < 0 ? negated(given) : given[0]; }
 
 template <Rounding how>
-Value rounded(const Arguments& given) {
+Value rounded(const RowArguments& given) {
   return round_number(given[0], given.integer(1), how, given.arena);
 }
 
-Value square_root(const Arguments& given) { return Value::of_real(std::sqrt(given[0].real())); }
-Value power(const Arguments& given) { return Value::of_real(std::pow(given[0].real(), given[1].real())); }
-Value exponential(const Arguments& given) { return Value::of_real(std::exp(given[0].real())); }
+Value square_root(const RowArguments& given) { return Value::of_real(std::sqrt(given[0].real())); }
+Value power(const RowArguments& given) { return Value::of_real(std::pow(given[0].real(), given[1].real())); }
+Value exponential(const RowArguments& given) { return Value::of_real(std::exp(given[0].real())); }
 
-Value logarithm(const Arguments& given) {
+Value logarithm(const RowArguments& given) {
   const double x = given[0].real();
   if (given.size() == 1) return Value::of_real(std::log(x));
   // Dividing would make log(1000, 10) fall just short of 3.

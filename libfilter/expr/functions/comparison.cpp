@@ -87,7 +87,7 @@ void read_constants(Node& node, Arena& constants) {
   }
 }
 
-Value is_among(const Arguments& given) {
+Value is_among(const RowArguments& given) {
   Value list = given[1];
   if (is_null(list)) return Value::of_boolean(false);
   if (!list.is(Kind::nested)) return Value::fault("is not a list").blaming(1);
@@ -109,7 +109,7 @@ struct Choices {
 
 bool number_less(Value a, Value b) { return compare_numbers(a, b) < 0; }
 
-Value is_among_choices(const Arguments& given) {
+Value is_among_choices(const RowArguments& given) {
   const auto& choices = *static_cast<const Choices*>(given.node.prepared.get());
   const Value value = given[0];
   if (value.is(Kind::cell) && choices.words.size() == choices.all.size()) {
@@ -170,7 +170,7 @@ void logical(const Call& call) {
     call.out[open[i]] = right[i].is(Kind::fault) ? right[i] : Value::of_boolean(is_true(right[i]));
 }
 
-Value negation(const Arguments& given) { return Value::of_boolean(!is_true(given[0])); }
+Value negation(const RowArguments& given) { return Value::of_boolean(!is_true(given[0])); }
 
 constexpr std::array functions = {
     Function{"==", "aa", equals<true>, read_constants<false>},

@@ -45,14 +45,14 @@ void attempt(const Call& call) {
   for (Value& value : call.out) value = value.is(Kind::fault) ? Value::null() : value;
 }
 
-Value null_if(const Arguments& given) {
+Value null_if(const RowArguments& given) {
   const Value same = equal(given[0], given[1], given.arena);
   return same.is(Kind::fault) ? same : same.boolean() ? Value::null() : given[0];
 }
 
 // In the order of a sort, passing over nulls. The result keeps its spelling.
 template <bool greatest>
-Value extreme(const Arguments& given) {
+Value extreme(const RowArguments& given) {
   Value best = Value::null();
   Value best_found = Value::null();
   for (uint32_t i = 0; i < given.size(); ++i) {

@@ -183,7 +183,7 @@ Value append_value(std::string& out, const Placeholder& how, Value value, Arena&
 
 }  // namespace
 
-Value format_values(const Arguments& given) {
+Value format_values(const RowArguments& given) {
   Pattern varying;
   const auto* pattern = static_cast<const Pattern*>(given.node.prepared.get());
   if (pattern == nullptr) pattern = &(varying = read_pattern(given.text(0), given.size() - 1));

@@ -60,28 +60,28 @@ Value member(Value object, std::string_view key, Arena& arena) {
   return found || similar_count != 1 ? exact : similar;
 }
 
-Value look_up(const Arguments& given) {
+Value look_up(const RowArguments& given) {
   if (!given[0].is(Kind::nested)) return not_nested(given[0]);
   if (given.text(0).starts_with('[')) return element(given[0], given[1], given.arena);
   return member(given[0], text_of(given[1], given.arena), given.arena);
 }
 
 // One value may be given any number of times, so this is asked before anything is copied.
-bool are_too_long(const Arguments& given) {
+bool are_too_long(const RowArguments& given) {
   size_t size = 0;
   for (const Value value : given.values)
     size += value.is_textual() || value.is(Kind::nested) ? value.chars().size() : 0;
   return size > limits::record_bytes;
 }
 
-Value make_list(const Arguments& given) {
+Value make_list(const RowArguments& given) {
   if (are_too_long(given)) return too_long();
   JsonBuilder list(false, given.arena);
   for (const Value value : given.values) list.add(value);
   return within_limit(list.finish());
 }
 
-Value make_object(const Arguments& given) {
+Value make_object(const RowArguments& given) {
   if (are_too_long(given)) return too_long();
   JsonBuilder object(true, given.arena);
   for (size_t i = 0; i < given.size(); i += 2) object.add(given.text(i), given[i + 1]);
@@ -89,7 +89,7 @@ Value make_object(const Arguments& given) {
 }
 
 // An empty separator splits into characters.
-Value split_text(const Arguments& given) {
+Value split_text(const RowArguments& given) {
   const std::string_view separator = given.text(1);
   std::string_view rest = given.text(0);
   const bool plain = find_padded(rest, needs_json_escape) >= rest.size();
@@ -109,7 +109,7 @@ Value split_text(const Arguments& given) {
   return within_limit(Value::of_text({start, store(to, ']')}, Kind::nested));
 }
 
-Value join(const Arguments& given) {
+Value join(const RowArguments& given) {
   if (!given[0].is(Kind::nested)) return not_nested(given[0]);
   const std::string_view list = given.text(0);
   const std::string_view separator = given.size() > 1 ? given.text(1) : ",";
@@ -134,7 +134,7 @@ Value join(const Arguments& given) {
   return within_limit(Value::of_text({start, to}));
 }
 
-Value keys(const Arguments& given) {
+Value keys(const RowArguments& given) {
   if (!given[0].is(Kind::nested)) return not_nested(given[0]);
   if (!given.text(0).starts_with('{')) return Value::fault("is not an object");
   JsonBuilder list(false, given.arena);
@@ -142,12 +142,12 @@ Value keys(const Arguments& given) {
   return list.finish();
 }
 
-Value parse_json(const Arguments& given) {
+Value parse_json(const RowArguments& given) {
   const std::string_view text = trim(given.text(0));
   return is_json(text) ? value_of_json(text, {Content::string}, given.arena) : Value::fault("is not JSON");
 }
 
-Value to_json(const Arguments& given) {
+Value to_json(const RowArguments& given) {
   if (given[0].is(Kind::nested)) return Value::of_text(given.text(0));
   std::string text;
   append_json(text, given[0], given.arena);

@@ -33,13 +33,13 @@ void check_pattern(Node& node, Arena& /*constants*/) {
     pattern.syntax->refuse(fmt::format("this regular expression is malformed: {}", printable(error)));
 }
 
-Value matches(const Arguments& given) {
+Value matches(const RowArguments& given) {
   Regex* const regex = compiled(given.text(1));
   return regex != nullptr ? Value::of_boolean(regex->search(given.text(0), 0, {})) : malformed();
 }
 
 // By default the first group if there is one, and else the whole match.
-Value extract(const Arguments& given) {
+Value extract(const RowArguments& given) {
   Regex* const regex = compiled(given.text(1));
   if (regex == nullptr) return malformed();
   const auto group = static_cast<size_t>(given.integer(2, regex->group_count() > 0 ? 1 : 0));
@@ -63,7 +63,7 @@ std::optional<size_t> groups_used_by(std::string_view replacement) {
   return used;
 }
 
-Value replace_matches(const Arguments& given) {
+Value replace_matches(const RowArguments& given) {
   Regex* const regex = compiled(given.text(1));
   if (regex == nullptr) return malformed();
   const std::string_view replacement = given.text(2);

@@ -16,24 +16,24 @@ namespace {
 Value count_of(size_t count) { return Value::of_integer(static_cast<int64_t>(count)); }
 
 // Searching goes by what is seen, so an accent matches however it is encoded.
-std::string_view searchable(const Arguments& given, size_t i) {
+std::string_view searchable(const RowArguments& given, size_t i) {
   const std::string_view text = text_of(given[i], given.arena);
   const bool ascii = find_padded(text, [](Sixteen bytes) { return bytes >= 0x80; }) >= text.size();
   return ascii ? text : composed(text, given.arena);
 }
 
-Value length(const Arguments& given) {
+Value length(const RowArguments& given) {
   if (!given[0].is(Kind::nested)) return count_of(count_characters(searchable(given, 0)));
   size_t count = 0;
   for (JsonItems items(given[0], given.arena); items.next();) ++count;
   return count_of(count);
 }
 
-Value lower(const Arguments& given) { return Value::of_text(to_lower_padded(given.text(0), given.arena)); }
-Value upper(const Arguments& given) { return Value::of_text(to_upper_padded(given.text(0), given.arena)); }
-Value trimmed(const Arguments& given) { return Value::of_text(trim(given.text(0))); }
+Value lower(const RowArguments& given) { return Value::of_text(to_lower_padded(given.text(0), given.arena)); }
+Value upper(const RowArguments& given) { return Value::of_text(to_upper_padded(given.text(0), given.arena)); }
+Value trimmed(const RowArguments& given) { return Value::of_text(trim(given.text(0))); }
 
-Value substring(const Arguments& given) {
+Value substring(const RowArguments& given) {
   std::string_view text = searchable(given, 0);
   int64_t from = given.integer(1);
   if (from < 0) from = std::max<int64_t>(0, from + static_cast<int64_t>(count_characters(text)));
@@ -43,7 +43,7 @@ Value substring(const Arguments& given) {
                                          : text);
 }
 
-Value replace(const Arguments& given) {
+Value replace(const RowArguments& given) {
   std::string_view rest = searchable(given, 0);
   const std::string_view old = searchable(given, 1);
   const std::string_view substitute = given.text(2);
@@ -67,7 +67,7 @@ Value replace(const Arguments& given) {
   return Value::of_text({start, copy_padded(to, rest)});
 }
 
-Value contains(const Arguments& given) {
+Value contains(const RowArguments& given) {
   if (!given[0].is(Kind::nested) || !given.text(0).starts_with('[')) {
     return Value::of_boolean(search_padded(searchable(given, 0), searchable(given, 1)) !=
                              std::string_view::npos);
@@ -78,14 +78,14 @@ Value contains(const Arguments& given) {
   return Value::of_boolean(false);
 }
 
-Value starts_with(const Arguments& given) {
+Value starts_with(const RowArguments& given) {
   return Value::of_boolean(searchable(given, 0).starts_with(searchable(given, 1)));
 }
-Value ends_with(const Arguments& given) {
+Value ends_with(const RowArguments& given) {
   return Value::of_boolean(searchable(given, 0).ends_with(searchable(given, 1)));
 }
 
-Value index_of(const Arguments& given) {
+Value index_of(const RowArguments& given) {
   const std::string_view text = searchable(given, 0);
   const size_t at = search_padded(text, searchable(given, 1));
   return at == std::string_view::npos ? Value::of_integer(-1)
@@ -94,7 +94,7 @@ Value index_of(const Arguments& given) {
 
 // Text that is long enough already is never cut.
 template <bool left>
-Value pad(const Arguments& given) {
+Value pad(const RowArguments& given) {
   const std::string_view filler = given.size() > 2 ? given.text(2) : " ";
   const size_t filler_length = count_characters(filler);
   const int64_t missing =
@@ -115,7 +115,7 @@ Value pad(const Arguments& given) {
 }
 
 // Nulls are passed over, but a cell of spaces is still those spaces.
-Value concatenate(const Arguments& given) {
+Value concatenate(const RowArguments& given) {
   const auto part = [&](Value value) {
     return as_typed(value, given.arena).is(Kind::null) ? "" : text_of(value, given.arena);
   };
@@ -130,7 +130,7 @@ Value concatenate(const Arguments& given) {
   return Value::of_text({start, size});
 }
 
-Value sha256(const Arguments& given) {
+Value sha256(const RowArguments& given) {
   sha256_ctx context;
   std::array<char, SHA256_DIGEST_SIZE> digest;
   sha256_init(&context);

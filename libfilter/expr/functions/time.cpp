@@ -49,7 +49,7 @@ const Unit* find_unit(std::string_view name) {
   return found == units.end() ? nullptr : found;
 }
 
-const Unit* unit_at(const Arguments& given, size_t position) {
+const Unit* unit_at(const RowArguments& given, size_t position) {
   return find_unit(position < given.size() ? given.text(position) : "day");
 }
 
@@ -112,7 +112,7 @@ Value parse_with(std::string_view text, std::string_view pattern) {
 }
 
 template <bool day_only>
-Value read(const Arguments& given) {
+Value read(const RowArguments& given) {
   const bool as_it_is = given.size() == 1 || given[0].is_moment();
   const Value moment =
       as_it_is ? as_moment(given[0]) : parse_with(text_of(given[0], given.arena), given.text(1));
@@ -138,7 +138,7 @@ std::tm fields_of(Time time) {
           .tm_zone = "GMT"};
 }
 
-Value format_time(const Arguments& given) {
+Value format_time(const RowArguments& given) {
   const Time time = given[0].time();
   const std::tm fields = fields_of(time);
 
@@ -163,7 +163,7 @@ Value format_time(const Arguments& given) {
   return Value::of_text({text, std::strftime(text, room, pattern.c_str(), &fields)});
 }
 
-Value from_epoch(const Arguments& given) {
+Value from_epoch(const RowArguments& given) {
   const Value seconds = round_number(given[0], 9, Rounding::down, given.arena);
   if (!seconds.is_exact() || std::abs(seconds.real()) > 253402300799) {
     return Value::fault("is too many seconds for the years up to 9999; divide milliseconds by 1000");
@@ -174,19 +174,21 @@ Value from_epoch(const Arguments& given) {
                        static_cast<uint32_t>(shift(parts.remainder, 9)->units), 0});
 }
 
-Value epoch(const Arguments& given) {
+Value epoch(const RowArguments& given) {
   const Time time = given[0].time();
   if (time.nanoseconds == 0) return Value::of_integer(time.seconds);
   return Value::of_decimal(reduced({Int128{time.seconds} * nanoseconds_per_second + time.nanoseconds, 9}),
                            given.arena);
 }
 
-Value year(const Arguments& given) { return Value::of_integer(static_cast<int>(day_of(given[0]).year())); }
-Value month(const Arguments& given) {
+Value year(const RowArguments& given) { return Value::of_integer(static_cast<int>(day_of(given[0]).year())); }
+Value month(const RowArguments& given) {
   return Value::of_integer(static_cast<unsigned>(day_of(given[0]).month()));
 }
-Value day(const Arguments& given) { return Value::of_integer(static_cast<unsigned>(day_of(given[0]).day())); }
-Value weekday(const Arguments& given) {
+Value day(const RowArguments& given) {
+  return Value::of_integer(static_cast<unsigned>(day_of(given[0]).day()));
+}
+Value weekday(const RowArguments& given) {
   return Value::of_integer(
       chrono::weekday(chrono::sys_days(chrono::days(local_day(given[0].time())))).iso_encoding());
 }
@@ -197,7 +199,7 @@ Value at_wall(Value like, int64_t wall, uint32_t nanoseconds) {
   return checked_time({wall - like.time().offset * 60, nanoseconds, like.time().offset});
 }
 
-Value truncate(const Arguments& given) {
+Value truncate(const RowArguments& given) {
   const Unit* const unit = unit_at(given, 1);
   if (unit == nullptr) return Value::fault(no_unit).blaming(1);
   if (unit->months > 0)
@@ -225,13 +227,13 @@ Value moved(Value moment, int64_t count, const Unit& unit) {
   return at_wall(like, wall_seconds(time) + days * seconds_per_day + count * unit.seconds, time.nanoseconds);
 }
 
-Value add(const Arguments& given) {
+Value add(const RowArguments& given) {
   const Unit* const unit = unit_at(given, 2);
   return unit == nullptr ? Value::fault(no_unit).blaming(2) : moved(given[0], given.integer(1), *unit);
 }
 
 // Whole units from the first to the second, so that the years between a birth and today are an age.
-Value difference(const Arguments& given) {
+Value difference(const RowArguments& given) {
   const Unit* const unit = unit_at(given, 2);
   if (unit == nullptr) return Value::fault(no_unit).blaming(2);
   const auto instant = [](Value moment) {
@@ -271,7 +273,7 @@ void check_zone(Node& node, Arena& /*constants*/) {
   }
 }
 
-Value to_zone(const Arguments& given) {
+Value to_zone(const RowArguments& given) {
   const absl::TimeZone* const zone = find_zone(given.text(1));
   if (zone == nullptr) return Value::fault("is no time zone").blaming(1);
   Time time = given[0].time();
@@ -280,7 +282,7 @@ Value to_zone(const Arguments& given) {
 }
 
 // One whole second for all the run, and for a job's step also for its restarts.
-Value now(const Arguments& /*none*/) {
+Value now(const RowArguments& /*none*/) {
   static const time_t start = std::time(nullptr);
   const char* const setting = std::getenv("SLUICE_NOW");
   if (setting == nullptr || *setting == '\0') return Value::of_time({start});

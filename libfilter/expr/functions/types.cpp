@@ -33,9 +33,9 @@ Value to_sortable(Value value, Arena& arena) {
   return found.is(Kind::fault) ? found : value;
 }
 
-Value unchanged(const Arguments& given) { return given[0]; }
+Value unchanged(const RowArguments& given) { return given[0]; }
 
-Value number(const Arguments& given) {
+Value number(const RowArguments& given) {
   if (given.size() == 1 || !given[0].is_textual()) return as_number(given[0], given.arena);
   const std::string_view mark = given.text(1);
   if (mark != "." && mark != ",") return Value::fault(R"(is no decimal mark; write "." or ",")").blaming(1);
@@ -46,12 +46,12 @@ Value number(const Arguments& given) {
 }
 
 // Unlike a condition, this takes any number.
-Value boolean(const Arguments& given) {
+Value boolean(const RowArguments& given) {
   const Value found = as_found(given[0], given.arena);
   return found.is_number() ? Value::of_boolean(found.real() != 0) : as_boolean(given[0]);
 }
 
-Value type_of(const Arguments& given) {
+Value type_of(const RowArguments& given) {
   return Value::of_text(given.arena.copy(type_name(given[0], given.arena)));
 }
 

@@ -48,9 +48,9 @@ class Flow {
   Outcome run_sequence(const std::vector<Step>& steps, const Scope& scope, const std::string& name,
                        const std::string& owner);
   std::optional<Outcome> advance(const std::vector<Step>& steps, const Step& step, Outcome outcome,
-                                 const Scope& scope, Cursor& cursor);
-  Outcome run_always_steps(const std::vector<Step>& steps, Scope scope, const Cursor& cursor);
-  std::optional<Cursor> find_cursor(const std::string& name) const;
+                                 const Scope& scope, FlowCursor& cursor);
+  Outcome run_always_steps(const std::vector<Step>& steps, Scope scope, const FlowCursor& cursor);
+  std::optional<FlowCursor> find_cursor(const std::string& name) const;
 
   // visit.cpp
   Outcome run_step(const Step& step, const Scope& scope, const std::string& turn);

@@ -24,7 +24,7 @@ Target past_stop(const std::vector<Step>& steps, const Step& step, const Outcome
   return step.next && step.next->kind != Target::Kind::stop ? *step.next : following(steps, step);
 }
 
-void move_to(Cursor& cursor, const std::string& step) {
+void move_to(FlowCursor& cursor, const std::string& step) {
   cursor.behind.push_back(cursor.step);
   cursor.behind.erase(std::ranges::find(cursor.behind, step), cursor.behind.end());
   cursor.step = step;
@@ -32,7 +32,7 @@ void move_to(Cursor& cursor, const std::string& step) {
 }
 
 // The outcome of a flow that ends with that of its present step.
-Outcome ending_with(Outcome last, const Cursor& cursor) {
+Outcome ending_with(Outcome last, const FlowCursor& cursor) {
   last.total += cursor.so_far.total;
   last.passed.insert(cursor.so_far.passed.begin(), cursor.so_far.passed.end());
   last.set(last.status);
@@ -67,15 +67,15 @@ Outcome Flow::run_job(Scope scope, const std::string& owner,
   return outcome;
 }
 
-std::optional<Cursor> Flow::find_cursor(const std::string& name) const {
+std::optional<FlowCursor> Flow::find_cursor(const std::string& name) const {
   const std::optional<std::string> bytes = execution_.state(cursor_key(name));
   return bytes ? std::optional(decode_cursor(*bytes)) : std::nullopt;
 }
 
 Outcome Flow::run_sequence(const std::vector<Step>& steps, const Scope& scope, const std::string& name,
                            const std::string& owner) {
-  Cursor cursor = {.owner = owner, .step = steps[0].name, .previous = scope.previous};
-  if (std::optional<Cursor> stored = find_cursor(name); stored && stored->owner == owner)
+  FlowCursor cursor = {.owner = owner, .step = steps[0].name, .previous = scope.previous};
+  if (std::optional<FlowCursor> stored = find_cursor(name); stored && stored->owner == owner)
     cursor = std::move(*stored);
   if (!cursor.step.empty() && find_step(steps, cursor.step) == nullptr) {
     return failure(
@@ -106,7 +106,7 @@ Outcome Flow::run_sequence(const std::vector<Step>& steps, const Scope& scope, c
 // Moves the cursor to the next step, or to where a restart begins. Returns the flow's outcome if it ends
 // here.
 std::optional<Outcome> Flow::advance(const std::vector<Step>& steps, const Step& step, Outcome outcome,
-                                     const Scope& scope, Cursor& cursor) {
+                                     const Scope& scope, FlowCursor& cursor) {
   if (outcome.restarts_outside && !cursor.failed.empty()) {
     outcome.restarts_outside = false;
     move_to(cursor, cursor.failed.back());
@@ -151,7 +151,7 @@ std::optional<Outcome> Flow::advance(const std::vector<Step>& steps, const Step&
 }
 
 // Those behind the cursor, also inside flows and jobs that have completed.
-Outcome Flow::run_always_steps(const std::vector<Step>& steps, Scope scope, const Cursor& cursor) {
+Outcome Flow::run_always_steps(const std::vector<Step>& steps, Scope scope, const FlowCursor& cursor) {
   Outcome all;
   merge(scope.values, cursor.so_far.passed);
   for (const std::string& name : cursor.behind) {
@@ -162,7 +162,7 @@ Outcome Flow::run_always_steps(const std::vector<Step>& steps, Scope scope, cons
       outcome = run_step(*step, scope, runner_.random_id());
     } else if (step->kind == Step::Kind::flow || step->kind == Step::Kind::job) {
       const std::vector<Step>& inside = step->job ? step->job->steps : step->steps;
-      Cursor inner = find_cursor(scope.prefix + name).value_or(Cursor{.step = inside[0].name});
+      FlowCursor inner = find_cursor(scope.prefix + name).value_or(FlowCursor{.step = inside[0].name});
       inner.behind.push_back(inner.step);
       outcome = run_always_steps(inside, step->job ? nested_scope(*step, scope) : scope, inner);
     }

@@ -11,7 +11,7 @@ auto members(Like<Outcome> auto& it) {
 auto members(Like<VisitState> auto& it) {
   return std::tie(it.id, it.now, it.turn, it.phase, it.outcome, it.mirror, it.plan, it.stamp);
 }
-auto members(Like<Cursor> auto& it) {
+auto members(Like<FlowCursor> auto& it) {
   return std::tie(it.owner, it.moves, it.step, it.behind, it.failed, it.so_far, it.previous);
 }
 
@@ -50,14 +50,14 @@ std::string encode(VisitState state) {
   return packed(state_version, state);
 }
 
-std::string encode(Cursor cursor) {
+std::string encode(FlowCursor cursor) {
   drop_passwords(cursor.so_far);
   drop_passwords(cursor.previous);
   return packed(state_version, cursor);
 }
 
 VisitState decode_visit(std::string_view bytes) { return decode<VisitState>(bytes); }
-Cursor decode_cursor(std::string_view bytes) { return decode<Cursor>(bytes); }
+FlowCursor decode_cursor(std::string_view bytes) { return decode<FlowCursor>(bytes); }
 
 Values without_passwords(Values values) {
   for (auto& [name, value] : values) value = without_passwords(value);

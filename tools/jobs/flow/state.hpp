@@ -49,7 +49,7 @@ struct VisitState {
   std::string stamp;                        // of a partition's file
 };
 
-struct Cursor {
+struct FlowCursor {
   std::string owner;  // the visit that the flow is inside; empty for the job's own
   uint64_t moves = 0;
   std::string step;                 // empty past the end
@@ -61,10 +61,10 @@ struct Cursor {
 
 // Without the passwords in their values.
 std::string encode(VisitState state);
-std::string encode(Cursor cursor);
+std::string encode(FlowCursor cursor);
 
 VisitState decode_visit(std::string_view bytes);
-Cursor decode_cursor(std::string_view bytes);
+FlowCursor decode_cursor(std::string_view bytes);
 
 Values without_passwords(Values values);
 
