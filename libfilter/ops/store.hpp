@@ -28,7 +28,8 @@ class Store {
       used_ = 0;
     }
     char* const start = block_->data() + used_;
-    used_ += bytes.size();
+    // Whoever reads into the padding must not meet the next copy being written.
+    used_ += bytes.size() + padding;
     Kept kept = {{start, bytes.size()}, block_};
     lock.unlock();
     copy(start, bytes);
