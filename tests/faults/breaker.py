@@ -73,6 +73,17 @@ class Breaker:
                     if trial.counted() >= at:
                         self.kills[program] += 1
 
+    def kill_while_ending(self) -> None:
+        """Kills frun near its end, and then each restart one point further on than the last."""
+        last = self.count(program="frun")
+        for point in range(last - 32, last, 4):
+            with self.trial(f"frun at point {point}, then at each", FEW_COMMITS) as (trial, _):
+                for at in [point, *range(1, last)]:
+                    run = trial.start(program="frun", point=at, signal=int(signal.SIGKILL))
+                    if trial.wait(run) in (COMPLETED, REFUSED):
+                        break
+                    self.kills["frun"] += 1
+
     def kill_at_random(self, wanted: int) -> None:
         """Restarts at once, so that the next run may meet what is left of the last."""
         _, seconds = self.unbroken_run(MANY_COMMITS)

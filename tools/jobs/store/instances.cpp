@@ -20,6 +20,10 @@ struct Latest {
   Status status = Status::starting;
 };
 
+bool is_over(const Latest& latest) {
+  return latest.status == Status::completed || latest.status == Status::abandoned;
+}
+
 std::optional<Latest> first_of(const Rows& rows) {
   if (rows.empty()) return std::nullopt;
   return Latest{rows[0].number(0), rows[0].number(1), parse_status(rows[0].text(2))};
@@ -96,7 +100,7 @@ bool is_restart(const Latest& latest, const Job& job, bool again) {
     throw Refusal(fmt::format("{} was completed with these parameters by execution {}; --again runs it anew",
                               printable(job.name), latest.execution));
   }
-  if (latest.status == Status::completed || latest.status == Status::abandoned) return false;
+  if (is_over(latest)) return false;
   if (!job.restartable) {
     throw Refusal(
         fmt::format("execution {0} is {1}, and {2} is not restartable; to start anew: fjob abandon {0}",
@@ -126,10 +130,13 @@ void forget_marks(Session& session, int64_t instance) {
 
 Admission admit(Session& session, const Job& job, const Binding& binding, bool again) {
   const Identity identity(job, binding);
-  let_lock_settle(session, identity.latest(session));
+  std::optional<Latest> latest = identity.latest(session);
+  let_lock_settle(session, latest);
+  // The marks go only after the end is recorded, so a run that was killed in between has left them.
+  if (latest && is_over(*latest)) forget_marks(session, latest->instance);
 
   Transaction transaction(session, true);
-  std::optional<Latest> latest = identity.latest(session);
+  latest = identity.latest(session);
   if (latest) fail_if_dead(session, *latest);
   Admission admission = {.is_restart = latest && is_restart(*latest, job, again)};
   admission.instance =
@@ -167,7 +174,7 @@ void request_stop(Session& session, const ExecutionRecord& execution) {
 void check_restartable(Session& session, const ExecutionRecord& execution) {
   // Whether it is still running is for admit() to say.
   const Latest latest = as_latest(session, execution);
-  if (latest.status == Status::completed || latest.status == Status::abandoned) refuse_ended(latest);
+  if (is_over(latest)) refuse_ended(latest);
 }
 
 void abandon(Session& session, const ExecutionRecord& execution) {
