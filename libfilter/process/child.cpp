@@ -23,6 +23,7 @@
 #if BOOST_VERSION < 108600
 #define BOOST_PROCESS_USE_STD_FS 1
 #endif
+#include <boost/process/v2/posix/vfork_launcher.hpp>
 #include <boost/process/v2/process.hpp>
 
 #include "libfilter/base/error.hpp"
@@ -35,7 +36,7 @@ namespace bp = boost::process::v2;
 
 // Boost's own ways to pass descriptors crash in 1.81, or leave others open.
 struct Preparation {
-  // Runs between fork and exec, where only system calls are safe.
+  // Runs between vfork and exec, in our memory, where only system calls are safe.
   template <typename Launcher, typename... Rest>
   bp::error_code on_exec_setup(Launcher& /*launcher*/, Rest&&... /*rest*/) const {
     for (int number = 1; number < NSIG; ++number) {
@@ -118,13 +119,20 @@ Child::Child(const Launch& launch) {
                              copy_of(launch.control), copy_of(launch.errors)};
 
   boost::asio::io_context context;
-  bp::default_process_launcher launcher;
+  // Copying our page tables would take longer than a small tool runs.
+  bp::posix::vfork_launcher launcher;
   launcher.env = environment.data();
   // Newer launchers close every descriptor that is not listed.
   if (launch.control >= 0) launcher.fd_whitelist.push_back(3);
   bp::error_code error;
+  // No handler of ours may run in the child.
+  sigset_t all;
+  sigset_t usual;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &usual);
   auto process =
       launcher(context.get_executor(), error, bp::filesystem::path(launch.path), words.data(), preparation);
+  pthread_sigmask(SIG_SETMASK, &usual, nullptr);
   if (!error) {
     // Boost's waiting needs an event loop for each child, or else blocks.
     ending_ = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, process.id(), 0)));
