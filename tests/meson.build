@@ -9,6 +9,7 @@ unit_tests = executable(
   'unit/api_test.cpp',
   'unit/csv_test.cpp',
   'unit/decimal_test.cpp',
+  'unit/demand_test.cpp',
   'unit/driver_test.cpp',
   'unit/filter_state_test.cpp',
   'unit/fake_job_world.cpp',

@@ -2,8 +2,8 @@
 
 #include "libfilter/api/handover.hpp"
 #include "libfilter/io/descriptor.hpp"
-#include "libfilter/record/builder.hpp"
 #include "libfilter/record/field.hpp"
+#include "libfilter/record/row_table.hpp"
 
 namespace filter {
 namespace {
@@ -13,9 +13,8 @@ class FedSource final : public Source {
   FedSource(Handover& handover, const std::atomic<bool>& whole) : handover_(handover), whole_(whole) {}
 
   Task next() override {
-    std::optional<Batch> fed = handover_.take();
-    if (fed)
-      return [given = std::move(*fed)](Batch& batch, Turn& /*turn*/) mutable { batch = std::move(given); };
+    if (Handover::Maker fed = handover_.take())
+      return [make = std::move(fed)](Batch& batch, Turn& /*turn*/) { batch = make(); };
     if (interrupted_) throw Cancelled();
     if (!whole_) fail(ErrorClass::system, "the feed was dropped before its commit()");
     return {};
@@ -36,7 +35,7 @@ class FedSource final : public Source {
 
 struct Feed::Parts {
   std::vector<std::string> fields;
-  RecordBuilder builder;
+  KeptRows rows;
   Arena arena;
   uint64_t records = 0;
   bool wanted = true;
@@ -68,28 +67,28 @@ bool Feed::add(std::span<const Datum> values) {
   parts.arena.clear();
   const std::span<Value> checked = parts.arena.array<Value>(values.size());
   for (size_t i = 0; i < values.size(); ++i) checked[i] = values[i].value(parts.fields[i], parts.arena);
-  for (size_t i = 0; i < values.size(); ++i) parts.builder.add(parts.fields[i], checked[i]);
-  parts.builder.end_record(++parts.records);
-  return !parts.builder.is_full() || send(false);
+  parts.rows.add(checked, ++parts.records);
+  return !parts.rows.is_full() || send(false);
 }
 
 bool Feed::flush() { return send(true); }
 
 void Feed::commit() {
-  if (!parts_->whole && (parts_->builder.records() > 0 || parts_->records == 0)) send(false);
+  if (!parts_->whole && (!parts_->rows.empty() || parts_->records == 0)) send(false);
   parts_->whole = true;
   parts_->handover.close();
   parts_->handover.finish();
 }
 
 bool Feed::send(bool live) {
-  Batch batch;
-  parts_->builder.finish(batch);
-  // Even with no records, a sink learns the fields.
-  batch.conform(parts_->fields);
-  batch.origin.files = {"feed"};
-  batch.live = live;
-  if (parts_->handover.put(std::move(batch))) return true;
+  const auto rows = std::make_shared<KeptRows>(std::exchange(parts_->rows, {}));
+  const auto make = [rows, live, &fields = parts_->fields] {
+    Batch batch = rows->to_batch(fields);
+    batch.origin.files = {"feed"};
+    batch.live = live;
+    return batch;
+  };
+  if (parts_->handover.put(make)) return true;
   parts_->handover.finish();
   return parts_->wanted = false;
 }

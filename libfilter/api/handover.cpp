@@ -25,20 +25,20 @@ void Handover::start(Stages stages, size_t threads) {
   });
 }
 
-bool Handover::put(Batch batch) {
+bool Handover::put(Maker maker) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return closed_ || !slot_; });
   if (closed_) return false;
-  slot_ = std::move(batch);
+  slot_ = std::move(maker);
   changed_.notify_all();
   return true;
 }
 
-std::optional<Batch> Handover::take() {
+Handover::Maker Handover::take() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return closed_ || slot_; });
   changed_.notify_all();
-  return std::exchange(slot_, std::nullopt);
+  return std::exchange(slot_, nullptr);
 }
 
 void Handover::close() {

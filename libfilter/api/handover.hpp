@@ -1,9 +1,9 @@
 #pragma once
 
 #include <condition_variable>
+#include <functional>
 #include <future>
 #include <mutex>
-#include <optional>
 
 #include "libfilter/driver/stage.hpp"
 
@@ -12,6 +12,9 @@ namespace filter {
 // Runs stages on threads of their own, and passes batches, one at a time, between them and the user's thread.
 class Handover {
  public:
+  // Makes a batch. The taker calls it, once.
+  using Maker = std::function<Batch()>;
+
   // Closes, and waits for the run.
   ~Handover();
 
@@ -19,9 +22,9 @@ class Handover {
   void start(Stages stages, size_t threads);
 
   // Waits for room. Returns false once closed.
-  bool put(Batch batch);
+  bool put(Maker maker);
   // Nothing once it is closed and empty. The end of the run closes it.
-  std::optional<Batch> take();
+  Maker take();
   void close();
 
   // Waits for the run, and throws its Error.
@@ -30,7 +33,7 @@ class Handover {
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::optional<Batch> slot_;
+  Maker slot_;
   bool closed_ = false;
   std::shared_future<void> run_;
 };

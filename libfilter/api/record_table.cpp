@@ -5,6 +5,14 @@
 #include "libfilter/base/unicode.hpp"
 
 namespace filter {
+namespace {
+
+// Names are short, and this is asked several times for each record: a call of memcmp() would cost more.
+bool is_same_name(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, [](char x, char y) { return x == y; });
+}
+
+}  // namespace
 
 const Field& FieldsAskedFor::field(std::string_view name) {
   const std::lock_guard lock(mutex_);
@@ -32,11 +40,18 @@ bool RecordTable::has(std::string_view name, uint32_t row) const {
   return found;
 }
 
+inline RecordTable::Target* RecordTable::target_named(std::string_view name) {
+  for (Target& target : targets_) {
+    if (is_same_name(target.name, name)) return &target;
+  }
+  return nullptr;
+}
+
 Value RecordTable::get(std::string_view name, uint32_t row) {
-  const auto target = std::ranges::find(targets_, name, &Target::name);
-  if (target != targets_.end() && target->value) return *target->value;
+  Target* const target = target_named(name);
+  if (target != nullptr && target->value) return *target->value;
   // A function mostly asks each record for the same fields in the same order.
-  if (expected_ == nullptr || expected_->name != name) {
+  if (expected_ == nullptr || !is_same_name(expected_->name, name)) {
     auto found = found_.find(name);
     if (found == found_.end()) {
       const Field& field = asked_.field(name);
@@ -52,8 +67,8 @@ Value RecordTable::get(std::string_view name, uint32_t row) {
 }
 
 void RecordTable::set(std::string_view name, Value value) {
-  const auto target = std::ranges::find(targets_, name, &Target::name);
-  if (target == targets_.end())
+  Target* const target = target_named(name);
+  if (target == nullptr)
     fail_usage("the function sets {}; list that among the fields that it sets", in_quotes(name));
   target->value = value.kept_in(scratch);
 }

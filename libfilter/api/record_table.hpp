@@ -57,6 +57,8 @@ class RecordTable {
     Found* next = nullptr;  // what was asked for after it, the last time
   };
 
+  Target* target_named(std::string_view name);
+
   FieldsAskedFor& asked_;
   std::vector<Target> targets_;
   std::map<std::string_view, Found> found_;

@@ -19,7 +19,7 @@ class HandingSink final : public Sink {
   void write(Batch& batch, Turn& turn) override {
     if (batch.rows.empty()) return;
     turn.wait();
-    if (!handover_.put(batch)) turn.satisfied();
+    if (!handover_.put([batch]() mutable { return std::move(batch); })) turn.satisfied();
   }
   void commit() override {}
   int watched_pipe() const override { return pipe_.get(); }
@@ -68,12 +68,12 @@ void Results::advance() {
   parts.record.reset();
   if (!parts.batch || parts.next == parts.batch->rows.size()) {
     parts.batch.reset();
-    parts.batch = parts.handover.take();
-    if (!parts.batch) {
+    const Handover::Maker make = parts.handover.take();
+    if (!make) {
       parts.handover.finish();
       return parts.asked.check_seen();
     }
-    parts.table.emplace(*parts.batch, parts.asked);
+    parts.table.emplace(parts.batch.emplace(make()), parts.asked);
     parts.next = 0;
   }
   parts.table->scratch.clear();

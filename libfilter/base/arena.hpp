@@ -32,14 +32,18 @@ class Arena {
   }
 
   // Invalidates everything handed out, and keeps the newest chunk for reuse.
-  void clear();
+  void clear() {
+    if (next_ != start_) rewind();
+  }
 
   size_t capacity() const { return capacity_; }
 
  private:
   void grow(size_t size);
+  void rewind();
 
   std::vector<std::unique_ptr<char[]>> chunks_;
+  char* start_ = nullptr;  // of the only chunk; null if there are several
   char* next_ = nullptr;
   char* end_ = nullptr;
   size_t capacity_ = 0;

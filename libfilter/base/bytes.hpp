@@ -18,6 +18,8 @@ static_assert(std::endian::native == std::endian::little,
 // Functions named *_padded may touch this many bytes past the end of what they are given.
 inline constexpr size_t padding = 64;
 
+inline constexpr size_t huge_page = 2 << 20;
+
 using Sixteen = uint8_t __attribute__((vector_size(16)));
 
 template <typename Trivial>
@@ -42,6 +44,16 @@ inline char* copy(char* to, std::string_view text) {
 inline char* copy_padded(char* to, std::string_view text) {
   std::memcpy(to, text.data(), 32);
   for (size_t done = 32; done < text.size(); done += 32) std::memcpy(to + done, text.data() + done, 32);
+  return to + text.size();
+}
+
+// The same for most of a record, in steps long enough that their number is mostly the same, and so is
+// predicted.
+inline char* copy_long_padded(char* to, std::string_view text) {
+  size_t done = 0;
+  do {
+    std::memcpy(to + done, text.data() + done, padding);
+  } while ((done += padding) < text.size());
   return to + text.size();
 }
 
@@ -99,6 +111,15 @@ inline std::array<uint64_t, 2> first_bytes_padded(std::string_view text) {
   const char* const mask = first_bytes_mask(std::min<size_t>(text.size(), 16));
   return {load<uint64_t>(text.data()) & load<uint64_t>(mask),
           load<uint64_t>(text.data() + 8) & load<uint64_t>(mask + 8)};
+}
+
+// Whether `other` starts with the same bytes.
+inline bool equals_padded(std::string_view text, const char* other) {
+  for (size_t done = 0;; done += 16) {
+    const size_t lane = first_set(load<Sixteen>(text.data() + done) != load<Sixteen>(other + done));
+    if (done + lane >= text.size()) return true;
+    if (lane < 16) return false;
+  }
 }
 
 inline bool is_ascii(std::string_view text) {

@@ -19,36 +19,56 @@ namespace {
 
 Error stopped() { return {ErrorClass::upstream, "the run was stopped"}; }
 
+// From the last filter back to the source. A bad record is set aside whole, and is not counted as passed on.
+void spread(Demand demand, const Stages& stages) {
+  for (size_t position = stages.filters.size(); position-- > 0;) {
+    Filter& filter = *stages.filters[position];
+    demand = filter.skips ? Demand() : filter.demand(std::move(demand));
+  }
+  stages.source->heed(demand);
+}
+
+// Marks hash whole records, and keep the names of their fields.
+bool heeds_demands(const RunOptions& options) { return options.routes.empty(); }
+
 // Minds the sink's reader, the control socket and the progress, until a pass is `done`.
-void watch(Pass& pass, const Alarm& done, int pipe, int control,
+void watch(Pass& pass, const Alarm& done, const Stages& stages, const RunOptions& options,
            const decltype(RunOptions::show_progress)& show_progress) {
   // With no events asked for, poll() reports only that the reader has gone.
-  std::array<pollfd, 3> watched = {{{done.descriptor(), POLLIN, 0}, {pipe, 0, 0}, {control, POLLRDHUP, 0}}};
+  std::array<pollfd, 4> watched = {{{done.descriptor(), POLLIN, 0},
+                                    {stages.sink->watched_pipe(), 0, 0},
+                                    {options.control, POLLRDHUP, 0},
+                                    {heeds_demands(options) ? stages.sink->demand_socket() : -1, POLLIN, 0}}};
+  auto& [ending, pipe, control, demands] = watched;
   bool shown = false;
-  for (int timeout = show_progress ? 1000 : -1; watched[0].revents == 0;) {
+  for (int timeout = show_progress ? 1000 : -1; ending.revents == 0;) {
     if (poll(watched.data(), watched.size(), timeout) == 0) {
       // The records of a live input are probably being printed where the progress would be.
       if (shown || !pass.is_live())
         show_progress(pass.is_live() ? std::nullopt : std::optional(pass.progress()));
       shown = !pass.is_live();
       timeout = 200;
-    } else if (watched[2].revents != 0) {
+    } else if (control.revents != 0) {
       pass.fail(stopped());
-      watched[1].fd = watched[2].fd = -1;
-    } else if (watched[1].revents != 0) {
+      pipe.fd = control.fd = -1;
+    } else if (pipe.revents != 0) {
       pass.abandon();
-      watched[1].fd = -1;
+      pipe.fd = -1;
+    } else if (demands.revents != 0 && ending.revents == 0) {
+      std::optional<Demand> demand = stages.sink->receive_demand();
+      if (demand) spread(*std::move(demand), stages);
+      if (!demand) demands.fd = -1;
     }
   }
   if (shown) show_progress(std::nullopt);
 }
 
-size_t run_watched(Pass& pass, int pipe, int control,
+size_t run_watched(Pass& pass, const Stages& stages, const RunOptions& options,
                    const decltype(RunOptions::show_progress)& show_progress) {
-  if (pipe < 0 && control < 0 && !show_progress) return pass.run();
+  if (stages.sink->watched_pipe() < 0 && options.control < 0 && !show_progress) return pass.run();
   const Alarm done;
   [[maybe_unused]] const std::future<void> watcher =
-      std::async(std::launch::async, [&] { watch(pass, done, pipe, control, show_progress); });
+      std::async(std::launch::async, [&] { watch(pass, done, stages, options, show_progress); });
   const std::unique_ptr<const Alarm, void (*)(const Alarm*)> on_exit(
       &done, [](const Alarm* alarm) { alarm->raise(); });
   return pass.run();
@@ -123,7 +143,7 @@ void run(const Stages& stages, const RunOptions& options) {
 
   const auto empty_source = [&](Source& source, const decltype(RunOptions::show_progress)& show_progress) {
     Pass pass(source, rest, *stages.sink, [&](Batch& batch) { allowances.settle(batch); }, options);
-    const size_t done = run_watched(pass, stages.sink->watched_pipe(), options.control, show_progress);
+    const size_t done = run_watched(pass, stages, options, show_progress);
     wanted = done <= rest.size();
     rest = rest.subspan(std::min(done, rest.size()));
   };
@@ -138,6 +158,7 @@ void run(const Stages& stages, const RunOptions& options) {
       at_work = &stage;
       stage.start();
     });
+    if (heeds_demands(options)) spread({}, stages);
     empty_source(*stages.source, options.show_progress);
     // What a filter has held back goes through the later ones in a pass of its own.
     while (wanted && !rest.empty()) {

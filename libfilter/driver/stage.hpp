@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "libfilter/record/batch.hpp"
+#include "libfilter/record/demand.hpp"
 #include "libfilter/stream/mark.hpp"
 
 namespace filter {
@@ -73,6 +74,9 @@ class Source : public Stage {
   // The bytes read so far. Called from another thread.
   virtual Progress progress() const { return {}; }
 
+  // Tells it what the later stages will look at. Called from another thread, as they come to know.
+  virtual void heed(const Demand& /*demand*/) {}
+
   // How a job gets back to a mark.
   enum class Resume : uint8_t {
     by_replay,  // the records before it are read again, and checked against its hash
@@ -92,6 +96,10 @@ class Filter : public Stage {
 
   // Called after the last batch. Returns the records that were held back, if any.
   virtual std::unique_ptr<Source> finish() { return nullptr; }
+
+  // What it and the later stages will look at in its input, given what those will in its output. Called as
+  // Source::heed() is.
+  virtual Demand demand(Demand /*later*/) { return {}; }
 
   // Whether it must see its whole input even when later stages want no more.
   virtual bool insists() const { return false; }
@@ -137,6 +145,10 @@ class Sink : public Stage {
 
   // A pipe whose reader, by going away, ends the run at once; or -1.
   virtual int watched_pipe() const { return -1; }
+
+  // A socket that is readable when that reader has a demand to receive; or -1.
+  virtual int demand_socket() const { return -1; }
+  virtual std::optional<Demand> receive_demand() { return std::nullopt; }
 };
 
 // Stages in the order of the flow. Any part may be missing until it is run.

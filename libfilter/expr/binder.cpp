@@ -45,6 +45,22 @@ void read_field(const Call& call) {
   std::ranges::fill(call.out, Value::null());
 }
 
+// Step by step, each object of a long path is scanned once more. So this tries all the steps at once, and
+// leaves to its child the rows where that is not plain. The fields from its slot on are a.b.c, a.b and a.
+void read_path(const Call& call) {
+  const auto& keys = *static_cast<const std::vector<std::string>*>(call.node.prepared.get());
+  const auto fields = std::span(call.scope.fields).subspan(call.node.slot, keys.size() + 1);
+  const std::optional<Cells>& root = fields.back();
+  if (!root || std::ranges::any_of(fields.first(keys.size()), &std::optional<Cells>::has_value))
+    return fill_where(call, 0, [](size_t /*any*/) { return true; });
+  fill_where(call, 0, [&](size_t i) {
+    const Value object = root->value(call.rows[i], call.scope.arena);
+    const auto found = object.is(Kind::nested) ? find_json_path(object.chars(), keys) : std::nullopt;
+    if (found) call.out[i] = value_of_json(*found, {Content::string}, call.scope.arena);
+    return !found;
+  });
+}
+
 }  // namespace
 
 Node Binder::bind(const Syntax& syntax, char letter) {
@@ -107,7 +123,8 @@ Node Binder::bind_member(const Syntax& syntax) {
   std::ranges::reverse(chain);
   std::vector<std::string> names = {chain[0]->name};
   for (size_t i = 1; i < chain.size(); ++i) names.push_back(names.back() + "." + chain[i]->name);
-  expression_.needs_.push_back({expression_.fields_.size(), chain.size()});
+  const size_t first_slot = expression_.fields_.size();
+  expression_.needs_.push_back({first_slot, chain.size()});
   std::vector<Node> fields(chain.size());
   for (size_t i = chain.size(); i-- > 0;) fields[i] = field(names[i], *chain[i]);
 
@@ -133,7 +150,12 @@ Node Binder::bind_member(const Syntax& syntax) {
     choice.children.push_back(look_up_in(std::move(node), *chain[i]));
     node = std::move(choice);
   }
-  return node;
+  if (chain.size() < 3) return node;
+  const auto keys = std::make_shared<std::vector<std::string>>();
+  for (size_t i = 1; i < chain.size(); ++i) keys->push_back(chain[i]->name);
+  Node path = {.kernel = read_path, .lazy = true, .slot = first_slot, .prepared = keys, .syntax = &syntax};
+  path.children.push_back(std::move(node));
+  return path;
 }
 
 Node Binder::look_up_in(Node base, const Syntax& member) {

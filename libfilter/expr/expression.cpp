@@ -63,6 +63,11 @@ const Field* Expression::plain_field() const {
   return syntax_->kind == Syntax::Kind::field ? fields_.data() : nullptr;
 }
 
+void Expression::add_fields_to(Demand& demand) const {
+  for (const Field& field : fields_) demand.add(field, false);
+  for (const auto& [first, count] : needs_) demand.add(fields_[first + count - 1]);
+}
+
 bool Expression::mentions(std::string_view field) const {
   return std::ranges::find(fields_, field, &Field::name) != fields_.end();
 }

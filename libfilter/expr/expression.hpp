@@ -7,6 +7,7 @@
 #include "libfilter/expr/node.hpp"
 #include "libfilter/expr/syntax.hpp"
 #include "libfilter/record/batch.hpp"
+#include "libfilter/record/demand.hpp"
 #include "libfilter/record/field.hpp"
 
 namespace filter {
@@ -35,6 +36,7 @@ class Expression {
   const Field* plain_field() const;
   const std::vector<Field>& fields() const { return fields_; }
   bool mentions(std::string_view field) const;
+  void add_fields_to(Demand& demand) const;
 
  private:
   friend class Binder;

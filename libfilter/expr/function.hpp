@@ -56,22 +56,35 @@ struct RowArguments {
 
 using Scalar = Value (*)(const RowArguments&);
 
+// Copies the last arguments into `values`, as far as they are constants that each() need not look at again.
+// Returns how many come before them.
+inline size_t set_last_constants(std::span<const Values> arguments, std::span<Value> values) {
+  size_t count = arguments.size();
+  for (; count > 0 && arguments[count - 1].is_constant(); --count) {
+    const Value value = values[count - 1] = arguments[count - 1][0];
+    if (value.is(Kind::fault) || is_null(value) || value.has_doubtful_mark()) break;
+  }
+  return count;
+}
+
 // A kernel made from a routine for one row. A fault in any argument is the result. So is a null, unless the
 // routine `takes_nulls`.
 template <Scalar routine, bool takes_nulls = false>
 void each(const Call& call) {
   const std::span<Value> values = call.scope.arena.array<Value>(call.arguments.size());
   const RowArguments arguments = {values, call.scope.arena, call.node};
+  const std::span<const Values> changing = call.arguments.first(set_last_constants(call.arguments, values));
   for (size_t row = 0; row < call.out.size(); ++row) {
     Value early = Value::of_boolean(false);
-    for (size_t i = values.size(); i-- > 0;) {
-      const Value value = values[i] = call.arguments[i][row];
+    bool doubtful = false;
+    for (size_t i = changing.size(); i-- > 0;) {
+      const Value value = values[i] = changing[i][row];
       if (value.is(Kind::fault)) early = value;
       if (!takes_nulls && is_null(value) && !early.is(Kind::fault)) early = passing_null(value);
+      doubtful = doubtful || value.has_doubtful_mark();
     }
     const Value result = early.is(Kind::boolean) ? routine(arguments) : early;
-    const bool doubtful = result.is(Kind::text) && std::ranges::any_of(values, &Value::has_doubtful_mark);
-    call.out[row] = doubtful ? result.with_doubtful_mark() : result;
+    call.out[row] = doubtful && result.is(Kind::text) ? result.with_doubtful_mark() : result;
   }
 }
 

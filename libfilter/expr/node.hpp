@@ -59,4 +59,20 @@ struct Node {
 
 Values evaluate(const Node& node, Rows rows, Scope& scope);
 
+// For a lazy node: evaluates an argument for the positions that `wanted` picks, and only those, into the
+// result.
+template <typename Wanted>
+void fill_where(const Call& call, size_t argument, Wanted wanted) {
+  const std::span<uint32_t> positions = call.scope.arena.array<uint32_t>(call.rows.size());
+  const std::span<uint32_t> rows = call.scope.arena.array<uint32_t>(call.rows.size());
+  size_t count = 0;
+  for (size_t i = 0; i < call.rows.size(); ++i) {
+    positions[count] = static_cast<uint32_t>(i);
+    rows[count] = call.rows[i];
+    count += wanted(i) ? 1 : 0;
+  }
+  const Values values = evaluate(call.node.children[argument], rows.first(count), call.scope);
+  for (size_t i = 0; i < count; ++i) call.out[positions[i]] = values[i];
+}
+
 }  // namespace filter

@@ -65,7 +65,8 @@ void end_with_line_end(Block& block) {
 struct TextSource::File {
   std::unique_ptr<Input> input;
   std::unique_ptr<TextParser> parser;
-  size_t block_size = 0;
+  size_t largest_size = 0;  // of a block
+  size_t line_size = 0;
   uint64_t offset = 0;  // of the next block, in a plain file
 
   // Used in order, by cut().
@@ -122,10 +123,24 @@ bool TextSource::open_next_file() {
   } while (options_.part.number > 1 && next_path_ < options_.paths.size() &&
            file_starts_[next_path_] < shares_->own_start());
   const std::string_view start = file_->input->peek(headroom, Clock::now());
-  const size_t by_size = block_size_for(file_->input->is_plain_file() ? total_bytes_ : 0);
-  const size_t by_lines = file_->parser->usual_lines * start.size() / (count_line_ends(start) + 1);
-  file_->block_size = std::clamp(std::min(by_lines, by_size), headroom, largest_block);
+  file_->largest_size =
+      std::min(block_size_for(file_->input->is_plain_file() ? total_bytes_ : 0), largest_block);
+  file_->line_size = start.size() / (count_line_ends(start) + 1) + 1;
   return true;
+}
+
+size_t TextSource::usual_block_size(const Block& block) const {
+  size_t lines = file_->parser->usual_lines;
+  // All the readers of a file's parts must cut the same blocks, and each hears of a demand at another time.
+  if (options_.part.count == 1)
+    lines = std::min(block.demand->fields ? TextParser::most_lines : lines, demand_.get()->records);
+  return std::clamp(lines * file_->line_size, headroom, file_->largest_size);
+}
+
+void TextSource::heed(const Demand& demand) {
+  Demand own = demand;
+  if (!options_.file_field.empty()) own.add(Field(options_.file_field));
+  demand_.set(own);
 }
 
 // A share may have no records, and must still tell the fields.
@@ -146,10 +161,12 @@ Source::Task TextSource::next() {
   const auto [owner, room] = shares_->locate(file_starts_[next_path_ - 1] + offset);
   if (owner == Shares::Owner::later) return end_share();
   const bool wanted = owner == Shares::Owner::this_part;
-  const size_t block_size = std::min<uint64_t>(file_->block_size, room);
 
-  Block block;
-  block.buffer = Buffer::allocate(headroom + page + largest_block);
+  Block block = {.demand = met_demand_.get()};
+  const size_t block_size = std::min<uint64_t>(usual_block_size(block), room);
+  // Blocks of one size reuse each other's pages.
+  const bool is_small = plain && options_.paths.size() == 1 && input.file_size() < largest_block;
+  block.buffer = Buffer::allocate(headroom + page + (is_small ? input.file_size() + 2 : largest_block));
   // Half a page out of step with the file: see Buffer::header_size.
   char* const start = block.buffer->data() + headroom + (offset + page / 2) % page;
   const size_t size =
@@ -234,6 +251,8 @@ void TextSource::parse(File& file, Block& block, bool live, Batch& batch, Turn& 
       batch.set_column({options_.file_field,
                         constant_cells(Value::of_text(is_valid_utf8(name) ? name : printable(name)), batch)});
     }
+    if (const std::shared_ptr<const Demand> demand = demand_.get(); demand->trim(batch))
+      met_demand_.set(demand);
     batch.live = live;
     batch.origin.files = {name};
     turn.wait();

@@ -32,6 +32,7 @@ struct Block {
   bool last = false;      // of its file
   std::vector<std::string_view>
       parts;  // of the text, for parsers whose cut() has more to say than where it ends
+  std::shared_ptr<const Demand> demand;  // if not null, the parser may leave out the fields that this lacks
 };
 
 // Parses one file. Lines in its batches, rejects and parse errors count from 0 at the start of the block.
@@ -48,12 +49,14 @@ class TextParser {
   virtual size_t parse(const Block& block, Batch& batch, const std::function<void()>& flush) const = 0;
 
   // Of a block. Later stages need memory by the record, so short lines make for smaller blocks.
-  size_t usual_lines = 12'000;
+  static constexpr size_t most_lines = 12'000;
+  size_t usual_lines = most_lines;  // unless a demand leaves out fields
 };
 
 class TextSource : public Source {
  public:
   Task next() final;
+  void heed(const Demand& demand) final;
   void interrupt() final { alarm_.raise(); }
   Progress progress() const final { return {.bytes = bytes_done_, .total_bytes = total_bytes_}; }
 
@@ -73,12 +76,15 @@ class TextSource : public Source {
   struct File;
 
   bool open_next_file();
+  size_t usual_block_size(const Block& block) const;
   Task end_share();
   void cut(File& file, Block& block, bool live, Turn& turn) const;
   void parse(File& file, Block& block, bool live, Batch& batch, Turn& turn) const;
 
   TextOptions options_;
   Alarm alarm_;
+  LatestDemand demand_;
+  mutable LatestDemand met_demand_;  // an earlier batch had all that it requires
   size_t next_path_ = 0;
   std::shared_ptr<File> file_;
   uint64_t bytes_of_earlier_files_ = 0;

@@ -62,6 +62,7 @@ class BufferPool {
     const size_t size = std::bit_ceil(std::max(needed, smallest));
 
     std::unique_lock lock(mutex_);
+    sharing_ = sharing_ || (may_share_ && size > smallest);
     if (is_sanitized && !sharing_) return BufferPtr(new Buffer(needed, {}));
     auto& idle = idle_[std::countr_zero(size)];
     std::unique_ptr<Buffer> buffer;
@@ -81,7 +82,12 @@ class BufferPool {
 
   void prefer_shared() {
     const std::lock_guard lock(mutex_);
-    sharing_ = true;
+    may_share_ = true;
+  }
+
+  void note_loan() {
+    const std::lock_guard lock(mutex_);
+    sharing_ = may_share_;
   }
 
  private:
@@ -108,7 +114,8 @@ class BufferPool {
   std::array<std::vector<std::unique_ptr<Buffer>>, std::countr_zero(largest) + 1> idle_;
   size_t idle_bytes_ = 0;
   size_t shared_ = 0;
-  bool sharing_ = false;
+  bool may_share_ = false;
+  bool sharing_ = false;  // only once there is much to pass on, as a small run is quicker without
 };
 
 Buffer::Buffer(size_t size, Descriptor memory)
@@ -132,10 +139,10 @@ Buffer::~Buffer() {
 BufferPtr Buffer::allocate(size_t capacity) { return BufferPool::instance().allocate(capacity); }
 
 BufferPtr Buffer::allocate_private(size_t capacity) {
-  constexpr size_t huge_page = 2 << 20;
   const size_t size = capacity + header_size + padding;
   // The kernel aligns a mapping to huge pages if its size is a whole number of them.
-  BufferPtr buffer(new Buffer(size < huge_page ? size : (size + huge_page - 1) / huge_page * huge_page, {}));
+  BufferPtr buffer(
+      new Buffer(size < huge_page / 2 ? size : (size + huge_page - 1) / huge_page * huge_page, {}));
   madvise(buffer->base_, buffer->size_, MADV_HUGEPAGE);
   return buffer;
 }
@@ -148,6 +155,7 @@ BufferPtr Buffer::attach(Descriptor memory) {
   }
   BufferPtr buffer(new Buffer(static_cast<size_t>(status.st_size), std::move(memory)));
   buffer->attached_ = true;
+  BufferPool::instance().note_loan();
   return buffer;
 }
 

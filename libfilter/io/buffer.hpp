@@ -22,13 +22,13 @@ class Buffer {
   // cost nothing, so callers ask for the worst case.
   static BufferPtr allocate(size_t capacity);
 
-  // Outside the pool and never shared: for what is held for long.
+  // Outside the pool and never shared: for what is held for long, or filled only once.
   static BufferPtr allocate_private(size_t capacity);
 
   // Maps another process's shared buffer.
   static BufferPtr attach(Descriptor memory);
 
-  // From now on the pool hands out shared buffers, as far as the system allows.
+  // The pool then hands out shared buffers, as far as the system allows, from the first large one on.
   static void prefer_shared();
 
   Buffer(const Buffer&) = delete;
@@ -72,6 +72,7 @@ class Buffer {
 class Bytes {
  public:
   explicit Bytes(size_t expected = 0) { adopt(Buffer::allocate(expected)); }
+  explicit Bytes(BufferPtr buffer) { adopt(std::move(buffer)); }
 
   // Returns the end, with room for `size` more bytes and the padding. Finish with advance_to().
   char* reserve(size_t size) {

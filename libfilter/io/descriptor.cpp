@@ -29,6 +29,16 @@ bool is_pipe_or_socket(int descriptor) {
   return fstat(descriptor, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
 }
 
+bool is_readable(int descriptor, std::chrono::milliseconds time) {
+  const Clock::time_point deadline = Clock::now() + time;
+  pollfd watched = {descriptor, POLLIN, 0};
+  while (true) {
+    const int ready = poll(&watched, 1, static_cast<int>(time.count()));
+    if (ready >= 0 || errno != EINTR) return ready > 0;
+    time = std::max(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()), {});
+  }
+}
+
 void widen_pipe(int descriptor) { fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
 
 bool write_all(int descriptor, std::string_view bytes, std::string_view name) {

@@ -33,6 +33,9 @@ class Descriptor {
 
 bool is_pipe_or_socket(int descriptor);
 
+// Whether `descriptor` has input, or has within `time`.
+bool is_readable(int descriptor, std::chrono::milliseconds time = {});
+
 // Asks for a pipe buffer that holds a whole block. Does nothing to other files.
 void widen_pipe(int descriptor);
 

@@ -110,12 +110,21 @@ std::unique_ptr<Reader> Input::release_reader() {
 }
 
 std::string_view Input::peek_some(size_t least, size_t most, Deadline deadline) {
+  // A small file takes a small buffer, unless it turns out to have grown.
+  const auto wanted = [&] {
+    return is_plain_file() && taken_ <= file_size_ ? std::min<uint64_t>(most, file_size_) : most;
+  };
+  if (wanted() >= huge_page / 2 && wanted() > ahead_.buffer()->capacity()) {
+    Bytes larger(Buffer::allocate_private(wanted() + least_room));
+    larger.append(ahead_.view());
+    ahead_ = std::move(larger);
+  }
   if (ahead_.size() - ahead_start_ < least && ahead_start_ > 0) {
     std::memmove(ahead_.data(), ahead_.data() + ahead_start_, ahead_.size() - ahead_start_);
     ahead_.truncate(ahead_.size() - std::exchange(ahead_start_, 0));
   }
   while (!exhausted_ && ahead_.size() - ahead_start_ < least) {
-    const size_t room = std::max(most - ahead_.size(), least_room);
+    const size_t room = std::max(wanted(), ahead_.size() + least_room) - ahead_.size();
     char* const end = ahead_.reserve(room);
     const std::optional<size_t> got = reader_->read({end, room}, deadline);
     if (!got) break;

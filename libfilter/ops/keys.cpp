@@ -1,11 +1,9 @@
 #include "libfilter/ops/keys.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <numeric>
 
+#include "libfilter/base/hash.hpp"
 #include "libfilter/record/reading.hpp"
 
 namespace filter {
@@ -50,20 +48,8 @@ inline bool is_own_key(std::string_view text, Content content) {
           static_cast<int>(raw[std::max<size_t>(size, 5) - 5] < '0')) == 0;
 }
 
-// A short key is hashed as 32 bytes, which spares the branches on its size: the halves are added up, and
-// folded through one wide multiplication.
 [[gnu::always_inline]] inline Key hashed(std::string_view bytes) {
-  const auto size = static_cast<uint32_t>(bytes.size());
-  if (size > 32) return {bytes.data(), size, static_cast<uint32_t>(XXH3_64bits(bytes.data(), size))};
-  const auto word = [&](size_t i) {
-    return load<uint64_t>(bytes.data() + 8 * i) & load<uint64_t>(first_bytes_mask(size) + 8 * i);
-  };
-  __extension__ const auto product =
-      static_cast<unsigned __int128>((word(0) ^ 0x9E3779B97F4A7C15) +
-                                     std::rotl(word(2) * 0x165667B19E3779F9, 32)) *
-      ((word(1) ^ 0xC2B2AE3D27D4EB4F) + std::rotl(word(3) * 0xD6E8FEB86659FD93, 32));
-  const uint64_t folded = static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
-  return {bytes.data(), size, static_cast<uint32_t>(folded * 0x9FB21C651E98DF25 >> 32)};
+  return {bytes.data(), static_cast<uint32_t>(bytes.size()), hash_padded(bytes)};
 }
 
 [[gnu::always_inline]] inline std::string_view quick_key_part(Value value, Arena& arena) {

@@ -5,6 +5,8 @@
 #include <new>
 #include <vector>
 
+#include "libfilter/base/bytes.hpp"
+
 namespace filter {
 
 // Tables that are read at random are mapped in huge pages: with small ones, nearly every access would first
@@ -36,7 +38,6 @@ struct LargeAllocator {
 
  private:
   static constexpr std::align_val_t cache_line{64};
-  static constexpr size_t huge_page = 2 << 20;
 
   // 0 if it is too small to be mapped.
   static size_t mapped_size(size_t count) {

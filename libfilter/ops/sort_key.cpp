@@ -26,15 +26,11 @@ struct Scientific {
   uint64_t more;
 };
 
-Scientific scientific(Int128 magnitude, int scale) {
-  int digits = 0;
-  if (magnitude <= INT64_MAX) {
-    // 1233 / 4096 is just over the logarithm of 2, so this guess is right or one short.
-    digits = static_cast<int>(std::bit_width(static_cast<uint64_t>(magnitude))) * 1233 >> 12;
-    digits += magnitude >= powers_of_ten[digits] ? 1 : 0;
-  } else {
-    digits = static_cast<int>(std::ranges::upper_bound(powers_of_ten, magnitude) - powers_of_ten.begin());
-  }
+[[gnu::always_inline]] inline Scientific scientific(Int128 magnitude, int scale) {
+  const int digits =
+      magnitude <= INT64_MAX
+          ? count_digits(static_cast<uint64_t>(magnitude))
+          : static_cast<int>(std::ranges::upper_bound(powers_of_ten, magnitude) - powers_of_ten.begin());
   if (digits <= 19)
     return {digits - scale,
             static_cast<uint64_t>(magnitude) * static_cast<uint64_t>(powers_of_ten[19 - digits]), 0};

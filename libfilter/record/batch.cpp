@@ -11,6 +11,34 @@ namespace {
 
 constexpr uint32_t none = UINT32_MAX;
 
+bool are_consecutive(std::span<const uint32_t> rows) {
+  return std::ranges::adjacent_find(rows, [](uint32_t a, uint32_t b) { return b != a + 1; }) == rows.end();
+}
+
+// Fills in all but the last entry of the index, and puts the cells behind it.
+void copy_cells(std::span<const CellRun> runs, std::span<const uint32_t> rows, char* data,
+                size_t index_size) {
+  auto* next_entry = reinterpret_cast<uint32_t*>(data);
+  const uint32_t* const index_end = next_entry + index_size / sizeof(uint32_t);
+  char* to = data + index_size;
+  for (const uint32_t row : rows) {
+    // A copy, which the compiler can keep in registers across the stores.
+    for (const CellRun run : runs) {  // NOLINT(performance-for-range-copy)
+      const uint32_t* const entry = run.entries(row);
+      const uint32_t shift = static_cast<uint32_t>(to - data) - entry[0];
+      // Four at a time; the next run overwrites any surplus.
+      using Entries = uint32_t __attribute__((vector_size(16)));
+      const uint32_t quick = next_entry + run.count + 3 < index_end ? run.count : run.count & ~3U;
+      uint32_t i = 0;
+      for (; i < quick; i += 4)
+        store(reinterpret_cast<char*>(next_entry + i), load<Entries>(entry + i) + shift);
+      for (; i < run.count; ++i) next_entry[i] = entry[i] + shift;
+      next_entry += run.count;
+      to = run.copy_row_padded(to, row);
+    }
+  }
+}
+
 Shapes gather_shapes(const Shapes& shapes, std::span<const uint32_t> rows) {
   Shapes result;
   if (!shapes.vary()) return result;
@@ -27,13 +55,12 @@ Shapes gather_shapes(const Shapes& shapes, std::span<const uint32_t> rows) {
 Origin gather_origin(const Origin& origin, std::span<const uint32_t> rows) {
   Origin result = {origin.files, origin.first_line, {}};
   if (rows.empty() || origin.files.empty()) return result;
-  const auto apart = [](uint32_t a, uint32_t b) { return b != a + 1; };
-  if (origin.of_row.empty() && std::ranges::adjacent_find(rows, apart) == rows.end()) {
+  if (origin.of_row.empty() && are_consecutive(rows)) {
     result.first_line += rows.front();
     return result;
   }
-  result.of_row.reserve(rows.size());
-  for (const uint32_t row : rows) result.of_row.push_back(origin.packed(row) - origin.first_line);
+  result.of_row.resize(rows.size());
+  for (size_t i = 0; i < rows.size(); ++i) result.of_row[i] = origin.packed(rows[i]) - origin.first_line;
   return result;
 }
 
@@ -179,37 +206,25 @@ Value Batch::record_as_object(uint32_t row, Arena& arena) const {
 }
 
 Compacted gather(const Batch& batch, std::span<const uint32_t> rows) {
-  const std::vector<CellRun> runs = runs_of(batch.columns);
   const size_t width = batch.columns.size();
   const size_t index_size = (rows.size() * width + 1) * sizeof(uint32_t);
+  std::vector<CellRun> runs = runs_of(batch.columns);
+  // Whole rows that follow each other are one long run.
+  const bool is_one_run =
+      runs.size() == 1 && runs[0].first.stride == width && !rows.empty() && are_consecutive(rows);
+  if (is_one_run) runs[0].count *= static_cast<uint32_t>(rows.size());
+  const std::span<const uint32_t> starts = rows.first(is_one_run ? 1 : rows.size());
   size_t size = index_size;
   for (const CellRun& run : runs) {
-    for (const uint32_t row : rows) size += run.size(row);
+    for (const uint32_t row : starts) size += run.size(row);
   }
   check_batch_size(size);
 
   const BufferPtr buffer = Buffer::allocate(size);
   char* const data = buffer->data();
   auto* const index = reinterpret_cast<uint32_t*>(data);
-  uint32_t* next_entry = index;
-  char* to = data + index_size;
-  for (const uint32_t row : rows) {
-    for (const CellRun& run : runs) {
-      const uint32_t* const entry = run.entries(row);
-      const uint32_t shift = static_cast<uint32_t>(to - data) - entry[0];
-      // Four at a time; the next run overwrites any surplus.
-      using Entries = uint32_t __attribute__((vector_size(16)));
-      if (next_entry + run.count + 3 < index + index_size / sizeof(uint32_t)) [[likely]] {
-        for (uint32_t i = 0; i < run.count; i += 4)
-          store(reinterpret_cast<char*>(next_entry + i), load<Entries>(entry + i) + shift);
-      } else {
-        for (uint32_t i = 0; i < run.count; ++i) next_entry[i] = entry[i] + shift;
-      }
-      next_entry += run.count;
-      to = run.copy_row_padded(to, row);
-    }
-  }
-  *next_entry = static_cast<uint32_t>(size);
+  copy_cells(runs, starts, data, index_size);
+  index[rows.size() * width] = static_cast<uint32_t>(size);
 
   Batch result = batch.offspring();
   result.columns = batch.columns;

@@ -28,6 +28,30 @@ ColumnBuilder::ColumnBuilder(uint32_t row_count) : bytes_(size_t{row_count} * 32
   bytes_.advance_to(bytes_.reserve(index_size) + index_size);
 }
 
+void ColumnBuilder::set_padded(std::span<const uint32_t> rows, const Value* values, size_t mask) {
+  // Finding a double's digits and writing them each take long, and in loops of their own they overlap.
+  std::array<Shortest, 256> reals;
+  for (size_t done = 0; done < rows.size(); done += reals.size()) {
+    const size_t count = std::min(reals.size(), rows.size() - done);
+    size_t room = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const Value value = values[(done + i) & mask];
+      room += tagged_size(value);
+      if (value.is(Kind::real)) reals[i] = shortest(value.real());
+    }
+    check_batch_size(bytes_.size() + room);
+    char* to = bytes_.reserve(room);
+    char* const data = bytes_.data();
+    for (size_t i = 0; i < count; ++i) {
+      const Value value = values[(done + i) & mask];
+      const char* const begin = to;
+      to = value.is(Kind::real) ? store(write_real(to, reals[i]), Tag::real) : write_tagged_padded(to, value);
+      note_cell(data, rows[done + i], begin, to);
+    }
+    bytes_.advance_to(to);
+  }
+}
+
 Cells ColumnBuilder::finish(Batch& owner) {
   check_batch_size(bytes_.size());
   owner.buffers.push_back(bytes_.buffer());

@@ -17,17 +17,14 @@ class ColumnBuilder {
 
   // Rows must ascend. Those left out must not be selected afterwards.
   void set(uint32_t row, Value value) {
-    end_cell(row, write_tagged(bytes_.reserve(tagged_size(value)), value));
+    char* const begin = bytes_.reserve(tagged_size(value));
+    const char* const end = write_tagged(begin, value);
+    bytes_.advance_to(end);
+    note_cell(bytes_.data(), row, begin, end);
   }
 
-  // Quicker, for a value from a batch or an arena.
-  [[gnu::always_inline]] void set_padded(uint32_t row, Value value) {
-    char* const to = bytes_.reserve(tagged_size(value));
-    const bool is_plain_cell = value.is(Kind::cell) && value.style().century_from == 0;
-    end_cell(row, value.is(Kind::text) ? store(copy_padded(to, value.chars()), text_tag(value))
-                  : is_plain_cell      ? store(copy_padded(to, value.chars()), cell_tag(value.style()))
-                                       : write_tagged(to, value));
-  }
+  // Quicker, for values from a batch or an arena. That of rows[i] is values[i & mask].
+  void set_padded(std::span<const uint32_t> rows, const Value* values, size_t mask);
 
   // `owner` keeps the cells alive.
   Cells finish(Batch& owner);
@@ -35,13 +32,12 @@ class ColumnBuilder {
  private:
   uint32_t* index() const { return reinterpret_cast<uint32_t*>(bytes_.data()); }
 
-  void end_cell(uint32_t row, const char* end) {
-    const auto begin = static_cast<uint32_t>(bytes_.size());
-    bytes_.advance_to(end);
+  static void note_cell(char* data, uint32_t row, const char* begin, const char* end) {
+    char* const entry = data + size_t{row} * sizeof(uint32_t);
     // These lines were last read by another process, perhaps on another core.
     __builtin_prefetch(end + 512, 1);
-    __builtin_prefetch(index() + row + 128, 1);
-    store(bytes_.data() + size_t{row} * sizeof(uint32_t), begin | uint64_t{bytes_.size()} << 32);
+    __builtin_prefetch(entry + 512, 1);
+    store(entry, static_cast<uint64_t>(begin - data) | static_cast<uint64_t>(end - data) << 32);
   }
 
   Bytes bytes_;

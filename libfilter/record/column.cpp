@@ -101,16 +101,21 @@ std::string_view unquote_csv(std::string_view raw, Arena& arena) {
 
 char* write_csv_quoted_padded(char* to, std::string_view text) {
   *to++ = '"';
-  while (true) {
-    const size_t plain = find_padded(text, [](Sixteen bytes) { return bytes == '"'; });
-    if (plain >= text.size()) break;
-    to = copy_padded(to, text.substr(0, plain + 1));
-    *to++ = '"';
-    text.remove_prefix(plain + 1);
+  size_t copied = 0;
+  for (size_t at = 0; at < text.size(); at += 32) {
+    const auto quotes_from = [&](size_t start) {
+      return lane_bits(load<Sixteen>(text.data() + start) == '"');
+    };
+    uint64_t quotes = quotes_from(at) | quotes_from(at + 16) << 16;
+    for (quotes &= (uint64_t{1} << std::min<size_t>(text.size() - at, 32)) - 1; quotes != 0;
+         quotes &= quotes - 1) {
+      // Each quote ends one piece and begins the next.
+      const size_t quote = at + std::countr_zero(quotes);
+      to = copy_padded(to, {text.data() + copied, quote + 1 - copied});
+      copied = quote;
+    }
   }
-  to = copy_padded(to, text);
-  *to++ = '"';
-  return to;
+  return store(copy_padded(to, text.substr(copied)), '"');
 }
 
 void Cells::values(std::span<const uint32_t> rows, Value* out, Arena& arena) const {

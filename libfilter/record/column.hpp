@@ -89,7 +89,8 @@ struct CellRun {
 
   // Returns the end.
   char* copy_row_padded(char* to, uint32_t row) const {
-    to = copy_padded(to, {first.data + entries(row)[0], size(row)});
+    const std::string_view cells(first.data + entries(row)[0], size(row));
+    to = count > 2 ? copy_long_padded(to, cells) : copy_padded(to, cells);
     // What followed the run in its source may be a line end, and is now a place between two cells.
     if (first.encoding != Encoding::tagged) to[-1] = first.delimiter;
     return to;
@@ -108,6 +109,19 @@ std::string_view unquote_csv(std::string_view raw, Arena& arena);
 
 // The other way. Needs room for twice the text, and two. Returns the end.
 char* write_csv_quoted_padded(char* to, std::string_view text);
+
+inline Sixteen needs_csv_quotes(Sixteen bytes, char delimiter) {
+  return std::bit_cast<Sixteen>((bytes == static_cast<uint8_t>(delimiter)) | (bytes == '"') |
+                                (bytes == '\n') | (bytes == '\r'));
+}
+
+// With quotes only if it needs them. Otherwise as above.
+inline char* write_csv_padded(char* to, std::string_view text, char delimiter) {
+  const bool plain = find_padded(text, [delimiter](Sixteen bytes) {
+                       return needs_csv_quotes(bytes, delimiter);
+                     }) >= text.size();
+  return plain ? copy_padded(to, text) : write_csv_quoted_padded(to, text);
+}
 
 // The text of any raw csv cell.
 inline std::string_view csv_text(std::string_view raw, Arena& arena) {
@@ -147,10 +161,18 @@ inline size_t tagged_size(Value value) {
 
 // Writes the text and the tag of a value that is no fault. Returns the end.
 char* write_any_tagged(char* to, Value value);
-inline char* write_tagged(char* to, Value value) {
+[[gnu::always_inline]] inline char* write_tagged(char* to, Value value) {
   if (value.is(Kind::decimal)) return store(write_decimal(to, value.units(), value.scale()), Tag::number);
   if (value.is(Kind::text)) return store(copy(to, value.chars()), text_tag(value));
   return write_any_tagged(to, value);
+}
+
+// Quicker, for a value from a batch or an arena.
+[[gnu::always_inline]] inline char* write_tagged_padded(char* to, Value value) {
+  if (value.is(Kind::text)) return store(copy_padded(to, value.chars()), text_tag(value));
+  if (value.is(Kind::cell) && value.style().century_from == 0)
+    return store(copy_padded(to, value.chars()), cell_tag(value.style()));
+  return write_tagged(to, value);
 }
 
 }  // namespace filter

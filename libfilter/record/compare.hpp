@@ -1,5 +1,6 @@
 #pragma once
 
+#include "libfilter/record/dates.hpp"
 #include "libfilter/record/reading.hpp"
 
 namespace filter {
@@ -27,12 +28,14 @@ Value equal(Value a, Value b, Arena& arena);
 // or a fault that blames one side.
 Value order(Value a, Value b, Arena& arena);
 
-// As as_found(), and quicker in a column of numbers.
+// As as_found(), and quicker in a column of numbers or dates.
 inline Value as_found_padded(Value value, Arena& arena) {
-  const bool is_plain = value.is(Kind::cell) && value.style().content == Content::plain_numbers;
-  const Value number =
-      is_plain ? parse_short_number_padded(value.chars(), simple_mark(value.style())) : Value::null();
-  return number.is_number() ? number : as_found(value, arena);
+  const Content content = value.is(Kind::cell) ? value.style().content : Content::text;
+  const Value quick = content == Content::plain_numbers
+                          ? parse_short_number_padded(value.chars(), simple_mark(value.style()))
+                      : content == Content::dates ? read_iso_day(value.chars())
+                                                  : Value::null();
+  return quick.is(Kind::null) ? as_found(value, arena) : quick;
 }
 
 // The classes of the sort order, which keep this sequence in both directions.

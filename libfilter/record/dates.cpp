@@ -45,7 +45,8 @@ class DateScanner {
   }
 
   bool word(std::string_view lower) {
-    if (rest_.size() < lower.size() || strncasecmp(rest_.data(), lower.data(), lower.size()) != 0)
+    if (rest_.size() < lower.size() || (rest_[0] | 0x20) != (lower[0] | 0x20) ||
+        strncasecmp(rest_.data(), lower.data(), lower.size()) != 0)
       return false;
     rest_.remove_prefix(lower.size());
     return true;
@@ -237,10 +238,20 @@ Value settle_date(DateText text, Style style) {
 }
 
 Value read_iso_day(std::string_view text) {
-  const std::optional<DateText> date = text.size() == 10 ? scan_iso(text) : std::nullopt;
-  if (!date) return Value::null();
-  const auto day = make_day(date->year, date->month, date->day);
-  return day.ok() ? Value::of_date(day_number(day)) : Value::null();
+  if (text.size() != 10) return Value::null();
+  // A digit in each byte, and zero in place of each dash.
+  const uint64_t first = load<uint64_t>(text.data()) ^ load<uint64_t>("0000-00-");
+  const uint64_t digits = (first & 0xFFFFFFFF) | (first >> 8 & 0xFFFF00000000) |
+                          uint64_t{load<uint16_t>(&text[8]) ^ 0x3030U} << 48;
+  if ((first & 0xFF0000FF00000000) != 0 ||
+      (((digits + 0x7676767676767676) | digits) & 0x8080808080808080) != 0)
+    return Value::null();
+  const uint64_t pairs = digits * (1 + (10 << 8)) >> 8;
+  const auto pair = [pairs](int position) { return static_cast<int>(pairs >> 16 * position & 0xFF); };
+  const auto day = make_day(pair(0) * 100 + pair(1), pair(2), pair(3));
+  // Most days are in every month, and the calendar's own check has branches that cannot be predicted.
+  const bool exists = (day.month().ok() && pair(3) >= 1 && pair(3) <= 28) || day.ok();
+  return exists ? Value::of_date(day_number(day)) : Value::null();
 }
 
 bool is_iso_date(std::string_view text) {
@@ -262,17 +273,10 @@ Value checked_time(Time time) {
 char* write_date(char* to, int64_t days) {
   const auto day = calendar_day(days);
   const auto year = static_cast<unsigned>(static_cast<int>(day.year()));
-  const auto pair = [&to](unsigned value) {
-    *to++ = static_cast<char>('0' + value / 10 % 10);
-    *to++ = static_cast<char>('0' + value % 10);
-  };
-  pair(year / 100);
-  pair(year);
-  *to++ = '-';
-  pair(static_cast<unsigned>(day.month()));
-  *to++ = '-';
-  pair(static_cast<unsigned>(day.day()));
-  return to;
+  const uint64_t digits = eight_digits(year * 10000 + static_cast<unsigned>(day.month()) * 100 +
+                                       static_cast<unsigned>(day.day()));
+  to = store(to, ((digits & 0xFFFFFFFF) | (digits & 0xFFFF00000000) << 8) + load<uint64_t>("0000-00-"));
+  return store(to, static_cast<uint16_t>((digits >> 48) + 0x3030));
 }
 
 char* write_time(char* to, Time time) {

@@ -3,10 +3,11 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace filter {
 namespace {
+
+__extension__ using Wide = unsigned __int128;
 
 Int128 magnitude(Int128 value) { return value < 0 ? -value : value; }
 
@@ -16,15 +17,21 @@ std::optional<Decimal> checked(Int128 units, int scale) {
   return Decimal{units, scale};
 }
 
-// Brings both to the larger scale. Returns false if that overflows.
-bool align(Decimal& a, Decimal& b) {
-  if (a.scale == b.scale) return true;
-  Decimal& coarser = a.scale < b.scale ? a : b;
-  const int scale = std::max(a.scale, b.scale);
-  Int128 units = 0;
-  if (__builtin_mul_overflow(coarser.units, powers_of_ten[scale - coarser.scale], &units)) return false;
-  coarser = {units, scale};
-  return true;
+struct Aligned {
+  Int128 a;
+  Int128 b;
+  int scale;
+  bool fits;
+};
+
+// Both at the larger scale.
+[[gnu::always_inline]] inline Aligned align(const Decimal& a, const Decimal& b) {
+  Aligned both = {a.units, b.units, std::max(a.scale, b.scale), true};
+  if (a.scale < b.scale)
+    both.fits = !__builtin_mul_overflow(a.units, powers_of_ten[b.scale - a.scale], &both.a);
+  if (b.scale < a.scale)
+    both.fits = !__builtin_mul_overflow(b.units, powers_of_ten[a.scale - b.scale], &both.b);
+  return both;
 }
 
 bool is_exact_double(Int128 units) { return magnitude(units) <= Int128{1} << 53; }
@@ -34,7 +41,6 @@ double small_to_double(Int128 units) { return static_cast<double>(static_cast<in
 
 // The quotient is taken to 62 bits or more, and the last is set if any remain, so it rounds as the exact one.
 double nearest_quotient(uint64_t dividend, uint64_t divisor) {
-  __extension__ using Wide = unsigned __int128;
   const int shift =
       62 + static_cast<int>(std::bit_width(divisor)) - static_cast<int>(std::bit_width(dividend));
   const Wide scaled = Wide{dividend} << shift;
@@ -49,15 +55,53 @@ Int128 quotient_of(Int128 a, Int128 b) {
   return narrow ? static_cast<int64_t>(a) / static_cast<int64_t>(b) : a / b;
 }
 
-}  // namespace
+constexpr uint64_t ten_to_16 = 10'000'000'000'000'000;
 
-std::optional<Decimal> add(Decimal a, Decimal b) {
-  Int128 sum = 0;
-  if (!align(a, b) || __builtin_add_overflow(a.units, b.units, &sum)) return std::nullopt;
-  return checked(sum, a.scale);
+// As eight_digits(), and as text.
+inline Wide sixteen_digits(uint64_t number) {
+  using Halves = uint64_t __attribute__((vector_size(16)));
+  using Quarters = uint32_t __attribute__((vector_size(16)));
+  using Pairs = uint16_t __attribute__((vector_size(16)));
+  const auto in_fours = [](uint32_t eight) { return eight / 10000 | uint64_t{eight % 10000} << 32; };
+  const auto fours =
+      std::bit_cast<Pairs>(Halves{in_fours(number / 100'000'000), in_fours(number % 100'000'000)});
+  const Pairs twos = fours / 100 | std::bit_cast<Pairs>(std::bit_cast<Quarters>(fours % 100) << 16);
+  return std::bit_cast<Wide>((twos / 10 | twos % 10 << 8) + 0x3030);
 }
 
-std::optional<Decimal> multiply(Decimal a, Decimal b) {
+// Exactly `count` digits, up to 17, of which fewer are behind the point. Nothing here reads back what it has
+// stored, which would stall.
+inline char* write_digits(char* to, uint64_t number, int count, int scale) {
+  number *= static_cast<uint64_t>(powers_of_ten[17 - count]);
+  const Wide rest = sixteen_digits(number % ten_to_16);
+  store(store(to, static_cast<char>('0' + number / ten_to_16)), rest);
+  if (scale == 0) return to + count;
+  store(store(to + count - scale, '.'), rest >> 8 * (count - scale - 1));
+  return to + count + 1;
+}
+
+char* write_magnitude(char* to, Wide units, int scale) {
+  if (units < 10 * ten_to_16 && scale < 17) {
+    const auto narrow = static_cast<uint64_t>(units);
+    return write_digits(to, narrow, std::max(count_digits(narrow), scale + 1), scale);
+  }
+  // The last sixteen digits are taken off, and may have the point among them.
+  const Wide high = units <= UINT64_MAX ? static_cast<uint64_t>(units) / ten_to_16 : units / ten_to_16;
+  to = write_magnitude(to, high, std::max(scale - 16, 0));
+  if (scale == 16) *to++ = '.';
+  return write_digits(to, static_cast<uint64_t>(units - high * ten_to_16), 16, scale < 16 ? scale : 0);
+}
+
+}  // namespace
+
+std::optional<Decimal> add(const Decimal& a, const Decimal& b) {
+  const Aligned both = align(a, b);
+  Int128 sum = 0;
+  if (!both.fits || __builtin_add_overflow(both.a, both.b, &sum)) return std::nullopt;
+  return checked(sum, both.scale);
+}
+
+std::optional<Decimal> multiply(const Decimal& a, const Decimal& b) {
   Int128 product = 0;
   if (__builtin_mul_overflow(a.units, b.units, &product)) return std::nullopt;
   return checked(product, a.scale + b.scale);
@@ -70,38 +114,36 @@ std::optional<Decimal> shift(Decimal a, int exponent) {
 }
 
 std::optional<Division> divide_whole(Decimal a, Decimal b) {
-  if (!align(a, b)) return std::nullopt;
-  Int128 quotient = quotient_of(a.units, b.units);
-  Int128 remainder = a.units - quotient * b.units;
-  if (remainder != 0 && (remainder < 0) != (b.units < 0)) {
+  const auto [dividend, divisor, scale, fits] = align(a, b);
+  if (!fits) return std::nullopt;
+  Int128 quotient = quotient_of(dividend, divisor);
+  Int128 remainder = dividend - quotient * divisor;
+  if (remainder != 0 && (remainder < 0) != (divisor < 0)) {
     --quotient;
-    remainder += b.units;
+    remainder += divisor;
   }
-  if (!checked(quotient, 0) || !checked(remainder, a.scale)) return std::nullopt;
-  return Division{{quotient, 0}, {remainder, a.scale}};
+  if (!checked(quotient, 0) || !checked(remainder, scale)) return std::nullopt;
+  return Division{{quotient, 0}, {remainder, scale}};
 }
 
-double divide(Decimal a, Decimal b) {
-  if (!align(a, b)) return to_double(a) / to_double(b);
-  if (is_exact_double(a.units) && is_exact_double(b.units))
-    return small_to_double(a.units) / small_to_double(b.units);
-  return static_cast<double>(static_cast<long double>(a.units) / static_cast<long double>(b.units));
+double divide(const Decimal& a, const Decimal& b) {
+  const Aligned both = align(a, b);
+  if (!both.fits) return to_double(a) / to_double(b);
+  if (is_exact_double(both.a) && is_exact_double(both.b))
+    return small_to_double(both.a) / small_to_double(both.b);
+  const auto extended = [](Int128 units) {
+    return units == static_cast<int64_t>(units) ? static_cast<long double>(static_cast<int64_t>(units))
+                                                : static_cast<long double>(units);
+  };
+  return static_cast<double>(extended(both.a) / extended(both.b));
 }
 
 std::optional<Decimal> round(Decimal a, int places, Rounding how) {
   if (places >= a.scale) return a;
   const int dropped = a.scale - places;
-  Int128 kept = 0;
-  Int128 rest = a.units;
-  bool half = false;
-  if (dropped <= Decimal::most_digits) {
-    const Int128 unit = powers_of_ten[dropped];
-    kept = quotient_of(a.units, unit);
-    rest = a.units - kept * unit;
-    half = magnitude(rest) >= unit / 2;
-  }
-  if (rest > 0 && (how == Rounding::up || (how == Rounding::half_away && half))) ++kept;
-  if (rest < 0 && (how == Rounding::down || (how == Rounding::half_away && half))) --kept;
+  // Beyond all its digits, only the sign counts.
+  const Int128 kept = dropped <= Decimal::most_digits ? rounded_quotient(a.units, powers_of_ten[dropped], how)
+                                                      : rounded_quotient<Int128>(compare(a, {}), 10, how);
   if (places >= 0 || kept == 0) return Decimal{kept, std::max(places, 0)};
   return shift({kept, 0}, -places);
 }
@@ -112,56 +154,27 @@ Decimal reduced(Decimal a) {
 }
 
 int compare(Decimal a, Decimal b) {
+  const Aligned both = align(a, b);
   // The one that overflows when scaled up is the further from zero.
-  if (!align(a, b)) return (a.scale < b.scale ? a.units > 0 : b.units < 0) ? 1 : -1;
-  return static_cast<int>(a.units > b.units) - static_cast<int>(a.units < b.units);
+  if (!both.fits) return (a.scale < b.scale ? a.units > 0 : b.units < 0) ? 1 : -1;
+  return static_cast<int>(both.a > both.b) - static_cast<int>(both.a < both.b);
 }
 
-double to_double_slowly(Decimal a) {
-  if (magnitude(a.units) <= INT64_MAX && a.scale <= 18) {
-    const double size = nearest_quotient(static_cast<uint64_t>(magnitude(a.units)),
-                                         static_cast<uint64_t>(powers_of_ten[a.scale]));
-    return a.units < 0 ? -size : size;
+double to_double_slowly(Int128 units, int scale) {
+  if (magnitude(units) <= INT64_MAX && scale <= 18) {
+    const double size = nearest_quotient(static_cast<uint64_t>(magnitude(units)),
+                                         static_cast<uint64_t>(powers_of_ten[scale]));
+    return units < 0 ? -size : size;
   }
   std::array<char, Decimal::longest_text> text;
   double result = 0;
-  fast_float::from_chars(text.data(), write_decimal(text.data(), a), result);
+  fast_float::from_chars(text.data(), write_long_decimal(text.data(), units, scale), result);
   return result;
 }
 
-char* write_decimal(char* to, Decimal a) {
-  if (a.units < 0) *to++ = '-';
-  // Forty digits, with zeros in front, made sixteen at a time from the end.
-  constexpr uint64_t zeros = 0x3030303030303030;
-  constexpr uint64_t ten_to_8 = 100'000'000;
-  constexpr uint64_t ten_to_16 = ten_to_8 * ten_to_8;
-  std::array<uint64_t, 9> words = {zeros, zeros, zeros, zeros, zeros};
-  const auto put = [&](size_t word, uint64_t sixteen) {
-    words[word] += eight_digits(sixteen / ten_to_8);
-    words[word + 1] += eight_digits(sixteen % ten_to_8);
-  };
-  __extension__ const auto all = static_cast<unsigned __int128>(magnitude(a.units));
-  const auto high = all <= UINT64_MAX ? static_cast<uint64_t>(all) / ten_to_16 : all / ten_to_16;
-  const auto top = static_cast<uint64_t>(high < ten_to_16 ? 0 : high / ten_to_16);
-  put(3, static_cast<uint64_t>(all - high * ten_to_16));
-  if (high > 0) put(1, static_cast<uint64_t>(high) - top * ten_to_16);
-  if (top > 0) words[0] += eight_digits(top);
-
-  const char* const digits = reinterpret_cast<const char*>(words.data());
-  const char* const point = digits + 40 - a.scale;
-  size_t word = top > 0 ? 0 : high > 0 ? 1 : 3;
-  while (word < 4 && words[word] == zeros) ++word;
-  const char* const first =
-      std::min(digits + 8 * word + std::countr_zero(words[word] ^ zeros) / 8, point - 1);
-  if (point - first > 20 || a.scale > 24) {
-    to = copy(to, {first, point});
-    return a.scale == 0 ? to : copy(store(to, '.'), {point, digits + 40});
-  }
-  // Moves of a fixed size need no call.
-  std::memcpy(to, first, 24);
-  to += point - first;
-  std::memcpy(store(to, '.'), point, 24);
-  return a.scale == 0 ? to : to + 1 + a.scale;
+char* write_long_decimal(char* to, Int128 units, int scale) {
+  *to = '-';
+  return write_magnitude(to + (units < 0 ? 1 : 0), static_cast<Wide>(magnitude(units)), scale);
 }
 
 }  // namespace filter

@@ -66,7 +66,38 @@ size_t bracketed_size(std::string_view json) {
   return json.size();
 }
 
+// Of the object that `json` starts with, or else more than all of it. Of repeated keys, the last counts.
+size_t follow_path(std::string_view json, std::span<const std::string> keys,
+                   std::optional<std::string_view>& found) {
+  size_t at = 0;
+  while (at + 1 < json.size() && json[at] != '}' && json[at + 1] == '"') {
+    const std::string_view key = inside(json.substr(at + 1, json_string_size(json.substr(at + 1))));
+    at += key.size() + 4;
+    if (at >= json.size() || find_byte(key, [](auto byte) { return byte == '\\'; }) < key.size())
+      return json.size() + 1;
+    const std::string_view rest = json.substr(at);
+    const bool is_wanted = key == keys[0];
+    if (is_wanted) found.reset();
+    if (is_wanted && keys.size() > 1 && rest[0] == '{') {
+      at += follow_path(rest, keys.subspan(1), found);
+      continue;
+    }
+    const size_t size = rest[0] == '"' ? json_string_size(rest)
+                        : (rest[0] | 0x20) == '{'
+                            ? bracketed_size(rest)
+                            : find_byte(rest, [](auto byte) { return (byte == ',') | (byte == '}'); });
+    if (is_wanted && keys.size() == 1) found = rest.substr(0, size);
+    at += size;
+  }
+  return at + (at == 0 ? 2 : 1);
+}
+
 }  // namespace
+
+std::optional<std::string_view> find_json_path(std::string_view object, std::span<const std::string> keys) {
+  std::optional<std::string_view> found;
+  return object.starts_with('{') && follow_path(object, keys, found) == object.size() ? found : std::nullopt;
+}
 
 size_t json_string_size(std::string_view json) {
   for (size_t at = 1; at < json.size(); at += 2) {

@@ -3,6 +3,8 @@
 // Lists and objects are held as JSON text. These functions expect valid JSON, which jsonsrc has checked;
 // on anything else they are safe, but their result means nothing.
 
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -36,6 +38,10 @@ char* write_minified(char* to, std::string_view json);
 
 // One JSON value without white space around it. Strings get `style`. An empty token is null.
 Value value_of_json(std::string_view token, Style style, Arena& arena);
+
+// The value at a path of keys in an object without white space, found in one pass. Nothing unless each key is
+// there, in just that spelling, and all but the last lead to objects.
+std::optional<std::string_view> find_json_path(std::string_view object, std::span<const std::string> keys);
 
 // Steps through a value of kind nested.
 class JsonItems {

@@ -51,7 +51,8 @@ Survey survey(const Batch& sample, const Cells& cells, Arena& arena) {
     const std::string_view text = value.is_textual() ? trim(value.chars()) : "";
     if (text.empty()) continue;
     // Most cells are settled here, by the quick parser: 1.25 shows the mark, while 1.250 may not.
-    const Value simple = parse_simple_number(text, '.');
+    const Value simple =
+        text.size() <= 8 ? parse_short_number_padded(text, '.') : parse_simple_number(text, '.');
     const size_t first = text[0] == '-' ? 1 : 0;
     const bool zero_led = text.size() > first + 1 && text[first] == '0' && is_digit(text[first + 1]);
     if (simple.is_number() && simple.scale() != 3 && !zero_led) {

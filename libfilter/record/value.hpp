@@ -99,6 +99,11 @@ class Value {
     return is_textual() && (style().mark == DecimalMark::open_strict || style().mark == DecimalMark::comma);
   }
 
+  // Of two values with characters: whether they have the same ones, and are read in the same way.
+  bool is_spelled_like_padded(Value other) const {
+    return rest_ == other.rest_ && equals_padded(chars(), other.chars().data());
+  }
+
   // Which argument of a function a fault is about; the first, unless told.
   uint32_t blamed() const { return size(); }
   Value blaming(uint32_t argument) const { return {Kind::fault, word_, argument}; }
@@ -128,7 +133,15 @@ class Value {
 };
 
 // The most that write_scalar() writes.
-inline constexpr size_t longest_scalar = 48;
+inline constexpr size_t longest_scalar = Decimal::longest_text;
+
+// The fewest digits that read back as the same double: units * 10^exponent.
+struct Shortest {
+  int64_t units;
+  int exponent;
+};
+Shortest shortest(double real);
+char* write_real(char* to, Shortest real);
 
 // Spells a value that has no characters of its own. Null is empty. Returns the end.
 char* write_scalar(char* to, Value value);

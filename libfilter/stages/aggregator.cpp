@@ -5,7 +5,6 @@
 #include "libfilter/expr/across_records.hpp"
 #include "libfilter/expr/functions/arithmetic.hpp"
 #include "libfilter/expr/operands.hpp"
-#include "libfilter/record/builder.hpp"
 #include "libfilter/stages/census.hpp"
 
 namespace filter {
@@ -27,6 +26,12 @@ class Aggregate final : public Filter {
   void process(Batch& batch, Turn& turn) override {
     aggregator_.add(batch, turn);
     batch.vacate();
+  }
+
+  Demand demand(Demand /*later*/) override {
+    Demand own = Demand::of_no_fields();
+    aggregator_.add_fields_to(own);
+    return own;
   }
 
   std::unique_ptr<Source> finish() override { return aggregator_.results(); }
@@ -81,40 +86,36 @@ void Aggregator::add(Batch& batch, Turn& turn) {
   grouper_.add(input, [&](const std::function<void()>& section) { turn.in_order(section); });
 }
 
+void Aggregator::add_fields_to(Demand& demand) const {
+  demand.add(keys_.fields());
+  for (const Expression& argument : arguments_) argument.add_fields_to(demand);
+}
+
 std::unique_ptr<Source> Aggregator::results() {
   keys_.check_seen();
   for (const Expression& argument : arguments_) argument.check_fields();
   return make_source([this, more = true]() mutable -> Source::Task {
     if (!more) return {};
-    const auto groups = std::make_shared<Groups>();
+    // Groups are taken in order, and made into batches on any thread.
+    const auto groups = std::make_shared<KeptRows>();
     more = take_groups(*groups);
-    return [this, groups](Batch& batch, Turn& /*turn*/) { fill(*groups, batch); };
+    return [this, groups](Batch& batch, Turn& /*turn*/) {
+      batch = groups->to_batch(names_);
+      batch.origin.files = files_.files();
+      // Counts of lines are no longer lines.
+      batch.dress = dress_ == Dress::jsonl ? Dress::jsonl : Dress::csv;
+    };
   });
 }
 
 // Returns whether there may be more.
-bool Aggregator::take_groups(Groups& groups) {
-  constexpr size_t most_values = 16384;
-  groups.values.reserve(most_values + names_.size());
+bool Aggregator::take_groups(KeptRows& groups) {
   Grouper::Group group;
-  while (groups.values.size() < most_values && groups.arena.capacity() < (1 << 20)) {
-    if (!grouper_.next(group, groups.arena)) return false;
-    for (const Value value : group.values) groups.values.push_back(value.kept_in(groups.arena));
-    groups.places.push_back(keys_.fields().empty() ? FileTable::nowhere : group.first.place);
+  for (Arena arena; !groups.is_full(); arena.clear()) {
+    if (!grouper_.next(group, arena)) return false;
+    groups.add(group.values, keys_.fields().empty() ? FileTable::nowhere : group.first.place);
   }
   return true;
-}
-
-void Aggregator::fill(const Groups& groups, Batch& batch) const {
-  batch.select_all(static_cast<uint32_t>(groups.places.size()));
-  for (size_t i = 0; i < names_.size(); ++i) {
-    ColumnBuilder column(batch.row_count);
-    for (const uint32_t row : batch.rows) column.set_padded(row, groups.values[row * names_.size() + i]);
-    batch.columns.push_back({names_[i], column.finish(batch)});
-  }
-  batch.origin = {files_.files(), 0, groups.places};
-  // Counts of lines are no longer lines.
-  batch.dress = dress_ == Dress::jsonl ? Dress::jsonl : Dress::csv;
 }
 
 std::unique_ptr<Filter> make_aggregate(std::vector<Field> keys, const std::vector<Assignment>& calls,

@@ -7,6 +7,7 @@
 #include "libfilter/expr/expression.hpp"
 #include "libfilter/ops/keys.hpp"
 #include "libfilter/ops/sharded_grouper.hpp"
+#include "libfilter/record/row_table.hpp"
 
 namespace filter {
 
@@ -18,19 +19,14 @@ class Aggregator {
   // Rejected rows leave its selection.
   void add(Batch& batch, Turn& turn);
 
+  void add_fields_to(Demand& demand) const;
+
   std::unique_ptr<Source> results();
 
  private:
   std::vector<Aggregation> bind(const std::vector<Assignment>& calls);
 
-  // Groups are taken in order, and made into batches on any thread.
-  struct Groups {
-    std::vector<Value> values;  // row by row
-    std::vector<uint64_t> places;
-    Arena arena;
-  };
-  bool take_groups(Groups& groups);
-  void fill(const Groups& groups, Batch& batch) const;
+  bool take_groups(KeptRows& groups);
 
   KeyFields keys_;
   std::vector<std::string> names_;

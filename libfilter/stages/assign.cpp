@@ -24,6 +24,12 @@ class Assign final : public Filter {
     batch.set_column({existing.size() == 1 ? batch.columns[existing[0]].name : target_.name(), cells});
   }
 
+  Demand demand(Demand later) override {
+    later.supply(target_);
+    value_.add_fields_to(later);
+    return later;
+  }
+
   std::unique_ptr<Source> finish() override {
     value_.check_fields();
     return nullptr;
@@ -39,9 +45,7 @@ class Assign final : public Filter {
  private:
   Cells compute(Batch& batch) const {
     ColumnBuilder column(batch.row_count);
-    value_.run(batch, [&](Rows rows, Values values) {
-      for (size_t i = 0; i < rows.size(); ++i) column.set_padded(rows[i], values[i]);
-    });
+    value_.run(batch, [&](Rows rows, Values values) { column.set_padded(rows, values.data, values.mask); });
     return column.finish(batch);
   }
 
@@ -60,6 +64,7 @@ class DropHidden final : public Filter {
     batch.keep_columns(kept);
   }
 
+  Demand demand(Demand later) override { return later; }
   bool save(State& /*state*/, Turn& /*turn*/) override { return true; }
 };
 

@@ -69,6 +69,11 @@ class Item {
     if (stem_) census.watch(*stem_);
   }
 
+  void add_to(Demand& demand) const {
+    demand.add(whole_, false);
+    demand.add(source_);
+  }
+
   void recall(const Batch& header) const {
     if (is_pattern() &&
         std::ranges::any_of(header.columns, [&](const Column& column) { return matches(column); }))
@@ -149,6 +154,14 @@ class Cut final : public Filter {
       case CutMode::exclude: return exclude(batch, picks);
       case CutMode::rename: return rename(batch, picks);
     }
+  }
+
+  Demand demand(Demand later) override {
+    if (mode_ != CutMode::select || std::ranges::any_of(items_, &Item::is_pattern))
+      return {.records = later.records};
+    later.fields.emplace();
+    for (const Item& item : items_) item.add_to(later);
+    return later;
   }
 
   std::unique_ptr<Source> finish() override {

@@ -17,6 +17,8 @@ class Head final : public Filter {
     if (taken_ >= count_) turn.satisfied();
   }
 
+  Demand demand(Demand later) override { return {std::move(later.fields), std::min(later.records, count_)}; }
+
   bool save(State& state, Turn& /*turn*/) override {
     WireWriter wire;
     wire.put(taken_);
@@ -48,6 +50,11 @@ class HeadOfEachKey final : public Filter {
       if (seen_[numbers[i]].count++ < count_) batch.rows[kept++] = batch.rows[i];
     }
     batch.rows.resize(kept);
+  }
+
+  Demand demand(Demand later) override {
+    later.add(seen_.keys().fields());
+    return {std::move(later.fields)};
   }
 
   std::unique_ptr<Source> finish() override {

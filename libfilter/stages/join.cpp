@@ -61,6 +61,13 @@ class Join final : public Filter {
                                                        : join_in_place(batch, matches, turn);
   }
 
+  // A right field is renamed if the left side has its name, so all of those matter.
+  Demand demand(Demand later) override {
+    if (!options_.adds_only_hidden_fields) return {};
+    later.add(options_.left_keys);
+    return {std::move(later.fields)};
+  }
+
   std::unique_ptr<Source> finish() override {
     load_right({});
     left_keys_.check_seen();

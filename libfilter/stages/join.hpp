@@ -20,6 +20,8 @@ struct JoinOptions {
 
   // Called once, when the first left batch has come.
   std::function<std::unique_ptr<Source>()> open_right;
+
+  bool adds_only_hidden_fields = false;
 };
 
 // Each key is FIELD or LEFT=RIGHT.

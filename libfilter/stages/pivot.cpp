@@ -9,6 +9,7 @@
 #include "libfilter/ops/packed_value.hpp"
 #include "libfilter/record/builder.hpp"
 #include "libfilter/record/reading.hpp"
+#include "libfilter/record/row_table.hpp"
 #include "libfilter/stages/aggregator.hpp"
 #include "libfilter/stages/census.hpp"
 
@@ -116,42 +117,6 @@ class Spread final : public Filter {
   size_t keys_;
 };
 
-// Records that all have the same fields, on their way into a batch.
-class LongRecords {
- public:
-  explicit LongRecords(std::span<const std::string> fields) : fields_(fields) { start(); }
-
-  void set(size_t field, Value value) {
-    columns_[field].set_padded(static_cast<uint32_t>(places_.size()), value);
-    bytes_ += tagged_size(value);
-  }
-  void end_record(uint64_t place) { places_.push_back(place); }
-  bool is_full() const { return places_.size() == most_records || bytes_ >= most_bytes; }
-
-  void finish(Batch& batch) {
-    batch.select_all(static_cast<uint32_t>(places_.size()));
-    batch.origin.of_row = std::exchange(places_, {});
-    for (size_t i = 0; i < fields_.size(); ++i)
-      batch.columns.push_back({fields_[i], columns_[i].finish(batch)});
-    batch.fields_known = true;
-  }
-
-  void start() {
-    columns_.clear();
-    for (size_t i = 0; i < fields_.size(); ++i) columns_.emplace_back(most_records);
-    bytes_ = 0;
-  }
-
- private:
-  static constexpr uint32_t most_records = 12'000;
-  static constexpr size_t most_bytes = 600 << 10;
-
-  std::span<const std::string> fields_;
-  std::vector<ColumnBuilder> columns_;
-  std::vector<uint64_t> places_;
-  size_t bytes_ = 0;
-};
-
 class Longer final : public Filter {
  public:
   explicit Longer(PivotOptions options) : options_(std::move(options)), keys_(options_.keys) {
@@ -170,11 +135,14 @@ class Longer final : public Filter {
     key_positions.reserve(keys.size());
     for (const Field& key : options_.keys) key_positions.push_back(key.positions(wide));
     std::vector<uint32_t> row_keys;
-    LongRecords records(fields_);
+    RowTable records(fields_);
     const auto finish_batch = [&] {
-      batch = wide.offspring();
-      records.finish(batch);
+      batch = records.finish();
+      batch.origin.files = wide.origin.files;
+      batch.live = wide.live;
+      batch.dress = wide.dress;
     };
+    std::vector<Value> record(fields_.size());
     Arena padded;
     std::vector<Value> names;
     names.reserve(wide.columns.size());
@@ -189,19 +157,19 @@ class Longer final : public Filter {
                                : positions.begin();
         if (found != positions.end()) row_keys.push_back(*found);
       }
+      for (size_t key = 0; key < keys.size(); ++key) record[key] = keys[key].value(row, arena);
       wide.for_each_field(row, [&](uint32_t position) {
         const Value value = wide.columns[position].cells.value(row, arena);
         if (std::ranges::count(row_keys, position) > 0 || value.is(Kind::null) ||
             (value.is(Kind::cell) && value.chars().empty() && is_null(value)))
           return;
-        for (size_t key = 0; key < keys.size(); ++key) records.set(key, keys[key].value(row, arena));
-        records.set(keys.size(), names[position]);
-        records.set(keys.size() + 1, value);
-        records.end_record(wide.origin.packed(row));
+        record[keys.size()] = names[position];
+        record[keys.size() + 1] = value;
+        records.add_padded(record, wide.origin.packed(row));
         if (!records.is_full()) return;
         finish_batch();
         turn.emit(batch);
-        records.start();
+        records = RowTable(fields_);
       });
       arena.clear();
     }

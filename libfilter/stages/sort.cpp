@@ -1,5 +1,8 @@
 #include "libfilter/stages/sort.hpp"
 
+#include <atomic>
+
+#include "libfilter/ops/shortlist.hpp"
 #include "libfilter/ops/sort_key.hpp"
 #include "libfilter/record/compare.hpp"
 #include "libfilter/stages/sorted_source.hpp"
@@ -47,25 +50,26 @@ class Sort final : public Filter {
       }
       columns.push_back(key.field.require(batch));
     }
+    // Where records differ in their fields, one that is not passed on may be the only one to have some.
+    const uint64_t wanted = batch.fields_known ? wanted_.load() : UINT64_MAX;
+    const bool shortens = wanted <= Shortlist::longest;
+    if (shortens) keep_shortlisted(batch, columns, wanted);
     const RowPacker::Plan plan = packer_.plan(batch);
-    Items items;
-    Arena arena;
-    std::vector<Value> values(keys_.size());
-    for (const uint32_t row : batch.rows) {
-      size_t size = plan.most_bytes(row);
-      if (!read_keys(batch, columns, row, values, arena)) continue;
-      for (const Value value : values) size += longest_sort_key(value);
-      char* to = items.begin_item(size);
-      for (size_t i = 0; i < values.size(); ++i)
-        to = write_sort_key_padded(to, values[i], keys_[i].descending);
-      items.end_item(to, plan.pack(to, row));
-    }
+    const Items items = make_items(
+        batch, columns, [&](uint32_t row) { return plan.most_bytes(row); },
+        [&](char* to, uint32_t row) { return plan.pack(to, row); });
     Sorter::Chunk chunk = sorter_.prepare(items.bytes());
 
     turn.wait();
+    if (shortens) for_each_item(items.bytes(), [&](Item item) { shortlist_.admit(item.key(), wanted); });
     packer_.note(batch);
     batch.vacate();
     sorter_.add(std::move(chunk));
+  }
+
+  Demand demand(Demand later) override {
+    wanted_ = later.records;
+    return {};
   }
 
   std::unique_ptr<Source> finish() override {
@@ -74,8 +78,41 @@ class Sort final : public Filter {
   }
 
  private:
-  bool read_keys(Batch& batch, std::span<const Cells> columns, uint32_t row, std::span<Value> values,
-                 Arena& arena) const {
+  // For each row that is not rejected, its key and a payload.
+  template <typename MostBytes, typename Write>
+  Items make_items(Batch& batch, std::span<const Cells> columns, MostBytes most_bytes, Write write) const {
+    Items items;
+    Arena arena;
+    std::vector<Value> values(keys_.size());
+    for (const uint32_t row : batch.rows) {
+      size_t size = most_bytes(row);
+      if (!read_keys(batch, columns, row, values, arena)) continue;
+      for (const Value value : values) size += longest_sort_key(value);
+      char* to = items.begin_item(size);
+      for (size_t i = 0; i < values.size(); ++i)
+        to = write_sort_key_padded(to, values[i], keys_[i].descending);
+      items.end_item(to, write(to, row));
+    }
+    return items;
+  }
+
+  void keep_shortlisted(Batch& batch, std::span<const Cells> columns, size_t wanted) const {
+    std::vector<uint32_t> rows;
+    const Items items = make_items(
+        batch, columns, [](uint32_t /*row*/) { return 0; },
+        [&](char* to, uint32_t row) {
+          rows.push_back(row);
+          return to;
+        });
+    std::vector<std::string_view> keys;
+    keys.reserve(rows.size());
+    for_each_item(items.bytes(), [&](Item item) { keys.push_back(item.key()); });
+    batch.rows = shortlist_.choose(keys, wanted);
+    for (uint32_t& chosen : batch.rows) chosen = rows[chosen];
+  }
+
+  [[gnu::always_inline]] bool read_keys(Batch& batch, std::span<const Cells> columns, uint32_t row,
+                                        std::span<Value> values, Arena& arena) const {
     for (size_t i = 0; i < keys_.size(); ++i) {
       const Value value = columns[i].value(row, arena);
       const bool word = value.is(Kind::cell) && is_letter(*value.chars().data()) &&
@@ -95,6 +132,8 @@ class Sort final : public Filter {
   std::vector<SortField> keys_;
   RowPacker packer_;
   Sorter sorter_;
+  std::atomic<uint64_t> wanted_ = UINT64_MAX;  // of the first records
+  Shortlist shortlist_;
 };
 
 }  // namespace

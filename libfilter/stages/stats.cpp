@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "libfilter/base/hash.hpp"
 #include "libfilter/driver/batch_source.hpp"
 #include "libfilter/expr/functions/sum.hpp"
 #include "libfilter/ops/distinct.hpp"
@@ -29,7 +30,8 @@ struct Summary {
 struct Part {
   uint32_t number;
   std::vector<Value> values;
-  std::vector<Key> keys;
+  std::vector<Value> various;      // without most repeats
+  std::vector<Key> keys;           // of those
   std::optional<uint32_t> manner;  // if all are read in one
   std::vector<uint32_t> unseen;    // the positions of those that may tell something new
   Summary summary;
@@ -46,24 +48,52 @@ std::optional<uint32_t> manner_of(Value value) {
          static_cast<uint32_t>(style.century_from) << 16;
 }
 
+// Most fields repeat their values, and a repeat is cheaper to tell by its spelling than by its key.
+std::vector<Value> without_most_repeats(std::span<const Value> values) {
+  constexpr size_t trial = 128;
+  struct Spelling {
+    uint32_t hash = 0;
+    const Value* value = nullptr;
+  };
+  std::vector<Spelling> latest(std::min<size_t>(std::bit_ceil(values.size()), 2048));
+  std::vector<Value> various;
+  various.reserve(values.size());
+  for (const Value& value : values) {
+    // Unless the first ones all differ.
+    if (various.size() == trial && &value == &values[trial]) {
+      various.insert(various.end(), values.begin() + trial, values.end());
+      break;
+    }
+    if (value.has_chars()) {
+      const uint32_t hash = hash_padded(value.chars());
+      Spelling& slot = latest[hash & (latest.size() - 1)];
+      if (slot.hash == hash && slot.value != nullptr && slot.value->is_spelled_like_padded(value)) continue;
+      slot = {hash, &value};
+    }
+    various.push_back(value);
+  }
+  return various;
+}
+
 void collect(const Batch& batch, const Cells& cells, Part& part, Arena& arena) {
   part.values.resize(batch.rows.size());
   cells.values(batch.rows, part.values.data(), arena);
   std::erase_if(part.values, [](Value value) { return is_null(value); });
   part.summary.count = part.values.size();
   if (part.values.empty()) return;
-  part.keys.resize(part.values.size());
-  DistinctCounter::make_keys({&part.number, 1}, part.values, part.keys, arena);
+  part.various = without_most_repeats(part.values);
+  part.keys.resize(part.various.size());
+  DistinctCounter::make_keys({&part.number, 1}, part.various, part.keys, arena);
   part.manner = manner_of(part.values[0]);
   if (cells.encoding != Encoding::csv &&
-      std::ranges::any_of(part.values, [&](Value value) { return manner_of(value) != part.manner; }))
+      std::ranges::any_of(part.various, [&](Value value) { return manner_of(value) != part.manner; }))
     part.manner.reset();
 }
 
 void summarise(const std::string& name, Part& part, Arena& arena) {
   Summary& summary = part.summary;
   for (const uint32_t position : part.unseen) {
-    const Value value = part.values[position];
+    const Value value = part.various[position];
     const Value found = as_found_padded(value, arena);
     const Content content = value.is(Kind::cell) ? value.style().content : Content::text;
     summary.note_type(found.is_number() && content == Content::plain_numbers ? "number"
@@ -76,6 +106,7 @@ void summarise(const std::string& name, Part& part, Arena& arena) {
     summary.greatest.offer(value, found, arena);
   }
   // There is a mean only if all are numbers.
+  part.numbers.reserve(part.values.size());
   for (const Value value : part.values) {
     const Value found = as_found_padded(value, arena);
     if (!found.is_number()) break;
@@ -125,7 +156,6 @@ class Stats final : public Filter {
     Sum sum;
   };
 
-  // Most fields repeat their values, and a repeat is only counted.
   void count_distinct(Part& part) {
     if (part.values.empty()) return;
     std::optional<uint32_t>& manner = manners_.try_emplace(part.number, part.manner).first->second;

@@ -12,27 +12,41 @@
 namespace filter {
 namespace {
 
+// What is learnt from the records in the first pass.
+struct Study {
+  std::function<void(Batch&, Turn&)> take;
+  std::function<void(Demand&)> add_fields_to;
+  std::function<void()> conclude = [] {};
+};
+
 class FirstPass final : public Filter {
  public:
-  FirstPass(std::function<void(Batch&, Turn&)> study, std::function<void()> conclude, size_t memory)
-      : study_(std::move(study)), conclude_(std::move(conclude)), spool_(memory) {}
+  FirstPass(Study study, size_t memory) : study_(std::move(study)), spool_(memory) {}
 
   void process(Batch& batch, Turn& turn) override {
-    study_(batch, turn);
+    study_.take(batch, turn);
+    later_.get()->trim(batch);
     spool_.append(batch, turn);
     batch.vacate();
   }
 
+  Demand demand(Demand later) override {
+    later_.set(later);
+    study_.add_fields_to(later);
+    return {std::move(later.fields)};
+  }
+
   std::unique_ptr<Source> finish() override {
-    conclude_();
-    return spool_.replay([](Batch& /*as it was*/) {});
+    study_.conclude();
+    // The first batches may have come before the demand, and all are best alike.
+    return spool_.replay([later = later_.get()](Batch& batch) { later->trim(batch); });
   }
 
   void restore(const State& state) override { refuse_to_resume(state, "its aggregates and ranks"); }
 
  private:
-  std::function<void(Batch&, Turn&)> study_;
-  std::function<void()> conclude_;
+  Study study_;
+  LatestDemand later_;
   Spool spool_;
 };
 
@@ -77,6 +91,11 @@ class Ranking final : public Filter {
     by_value_.add(std::move(chunk));
   }
 
+  void add_fields_to(Demand& demand) const {
+    demand.add(keys_.fields());
+    argument_[0].add_fields_to(demand);
+  }
+
   void conclude() {
     keys_.check_seen();
     argument_[0].check_fields();
@@ -111,6 +130,8 @@ class Ranking final : public Filter {
     batch.set_column({name_, column.finish(batch)});
   }
 
+  Demand demand(Demand later) override { return later; }
+
  private:
   // Zero for a record that has none.
   int64_t take_rank(uint64_t serial) {
@@ -138,19 +159,21 @@ class Ranking final : public Filter {
 Stages make_aggregate_fields(const std::vector<Assignment>& calls, const std::vector<Field>& keys,
                              Budget budget) {
   const auto aggregator = std::make_shared<Aggregator>(keys, calls, budget.share(3));
-  Stages stages =
-      std::make_unique<FirstPass>([aggregator](Batch& batch, Turn& turn) { aggregator->add(batch, turn); },
-                                  [] {}, budget.share(3).memory);
-  stages.append(make_join({keys, keys, JoinKind::left, true, [aggregator] { return aggregator->results(); }},
-                          budget.share(3)));
+  Stages stages = std::make_unique<FirstPass>(Study{std::bind_front(&Aggregator::add, aggregator),
+                                                    std::bind_front(&Aggregator::add_fields_to, aggregator)},
+                                              budget.share(3).memory);
+  stages.append(
+      make_join({keys, keys, JoinKind::left, true, [aggregator] { return aggregator->results(); }, true},
+                budget.share(3)));
   return stages;
 }
 
 Stages make_rank(Assignment call, const std::vector<Field>& keys, Budget budget) {
   auto rank = std::make_unique<Ranking>(std::move(call), keys, budget.share(2));
-  Stages stages =
-      std::make_unique<FirstPass>([&self = *rank](Batch& batch, Turn& turn) { self.study(batch, turn); },
-                                  [&self = *rank] { self.conclude(); }, budget.share(2).memory);
+  Stages stages = std::make_unique<FirstPass>(Study{std::bind_front(&Ranking::study, rank.get()),
+                                                    std::bind_front(&Ranking::add_fields_to, rank.get()),
+                                                    std::bind_front(&Ranking::conclude, rank.get())},
+                                              budget.share(2).memory);
   stages.append(std::move(rank));
   return stages;
 }

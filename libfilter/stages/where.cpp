@@ -23,6 +23,11 @@ class Condition : public Filter {
     apply(batch);
   }
 
+  Demand demand(Demand later) override {
+    condition_.add_fields_to(later);
+    return {std::move(later.fields)};
+  }
+
   std::unique_ptr<Source> finish() override {
     condition_.check_fields();
     return nullptr;

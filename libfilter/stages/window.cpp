@@ -167,6 +167,12 @@ class Window final : public Filter {
     batch.set_column({name_, column.finish(batch)});
   }
 
+  Demand demand(Demand later) override {
+    later.add(entries_.keys().fields());
+    for (const Expression& argument : argument_) argument.add_fields_to(later);
+    return later;
+  }
+
   std::unique_ptr<Source> finish() override {
     entries_.keys().check_seen();
     for (const Expression& argument : argument_) argument.check_fields();

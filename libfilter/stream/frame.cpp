@@ -1,11 +1,9 @@
 #include "libfilter/stream/frame.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <functional>
 
+#include "libfilter/base/simd/kernels.hpp"
 #include "libfilter/stream/mark.hpp"
 #include "libfilter/stream/wire_errors.hpp"
 
@@ -19,8 +17,8 @@ constexpr uint32_t most_rows = 1 << 26;
 
 uint64_t checksum(FrameType type, std::string_view description, std::string_view data) {
   const uint64_t first =
-      XXH3_64bits_withSeed(description.data(), description.size(), static_cast<uint64_t>(type));
-  return XXH3_64bits_withSeed(data.data(), data.size(), first);
+      kernels().checksum(description.data(), description.size(), static_cast<uint64_t>(type));
+  return kernels().checksum(data.data(), data.size(), first);
 }
 
 OutgoingFrame make_frame(FrameType type, std::string_view description, std::string_view data,
@@ -95,14 +93,24 @@ Batch read_description(WireReader& wire) {
   return batch;
 }
 
+// From 0 up, in numbers of 31 bits.
+bool ascends(std::span<const uint32_t> numbers) {
+  using Four = int32_t __attribute__((vector_size(16)));
+  Four rising = ~Four();
+  size_t next = 1;
+  for (; next + 4 <= numbers.size(); next += 4)
+    rising &= load<Four>(&numbers[next]) > load<Four>(&numbers[next - 1]);
+  const auto rest = numbers.subspan(next - 1);
+  return numbers[0] <= INT32_MAX && lane_bits(rising) == 0xFFFF &&
+         std::ranges::adjacent_find(rest, std::greater_equal()) == rest.end();
+}
+
 // The data is as gather() lays it out.
 void locate_inline(Batch& batch, const Buffer& buffer, size_t size) {
   const size_t entries = size_t{batch.row_count} * batch.columns.size() + 1;
   if (entries > size / sizeof(uint32_t)) fail_damaged();
   const auto* const index = reinterpret_cast<const uint32_t*>(buffer.data());
-  uint32_t disorder = 0;
-  for (size_t i = 1; i < entries; ++i) disorder |= static_cast<uint32_t>(index[i] <= index[i - 1]);
-  if (disorder != 0 || index[entries - 1] != size) fail_damaged();
+  if (!ascends({index, entries}) || index[entries - 1] != size) fail_damaged();
 
   for (size_t i = 0; i < batch.columns.size(); ++i) {
     Cells& cells = batch.columns[i].cells;

@@ -49,6 +49,7 @@ bool FrameReader::begin_stream() {
     fail(ErrorClass::system, "the input is text, not records; put {} in front to read it", source_for(line));
   }
   input_.skip(line.size());
+  demands_.greet_writer();
   ++streams_;
   return inside_ = true;
 }

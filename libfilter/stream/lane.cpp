@@ -1,16 +1,12 @@
 #include "libfilter/stream/lane.hpp"
 
-#include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 
 #include "libfilter/base/random.hpp"
+#include "libfilter/stream/meeting.hpp"
 
 namespace filter {
 namespace {
@@ -20,17 +16,6 @@ constexpr size_t most_slots = 240;
 // How long a writer waits for a loan. A reader that is slower than this gains nothing from the lane, and one
 // that died with a loan must not block the others.
 constexpr std::chrono::milliseconds patience(100);
-
-struct Address {
-  explicit Address(const std::string& name)
-      : size(static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + 1 + name.size())) {
-    name.copy(&address.sun_path[1], name.size());
-  }
-  const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&address); }
-
-  sockaddr_un address = {AF_UNIX, {}};
-  socklen_t size;
-};
 
 // One token, with descriptors attached.
 struct Message {
@@ -46,17 +31,6 @@ struct Message {
   alignas(cmsghdr) std::array<char, CMSG_SPACE(most_slots * sizeof(int))> control = {};
   msghdr header = {};
 };
-
-Descriptor make_socket() {
-  return Descriptor(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-}
-
-// Anyone may take an abstract name, or connect to one.
-bool is_same_user(const Descriptor& socket) {
-  ucred peer = {};
-  socklen_t size = sizeof peer;
-  return getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
-}
 
 bool send_descriptors(const Descriptor& socket, uint64_t token, const std::vector<int>& descriptors) {
   const size_t size = descriptors.size() * sizeof(int);
@@ -116,18 +90,6 @@ bool is_small(const Batch& batch) {
 
 }  // namespace
 
-std::string lane_name(int descriptor) {
-  const char* const setting = std::getenv("SLUICE_LANE");
-  struct stat pipe = {};
-  rlimit descriptors = {};
-  // Each buffer takes a descriptor, and the tool's own work must not run short of them.
-  if ((setting != nullptr && std::string_view(setting) == "off") || fstat(descriptor, &pipe) != 0 ||
-      !S_ISFIFO(pipe.st_mode) || getrlimit(RLIMIT_NOFILE, &descriptors) != 0 || descriptors.rlim_cur < 1000) {
-    return "";
-  }
-  return fmt::format("sluice-lane-1/{}/{}", pipe.st_dev, pipe.st_ino);
-}
-
 LaneWriter::LaneWriter(int pipe, size_t window)
     : name_(lane_name(pipe)), window_(window), open_(!name_.empty()) {
   if (!name_.empty()) Buffer::prefer_shared();
@@ -135,12 +97,9 @@ LaneWriter::LaneWriter(int pipe, size_t window)
 
 bool LaneWriter::connect() {
   if (socket_) return true;
-  const Address address(name_);
-  Descriptor socket = make_socket();
-  if (::connect(socket.get(), address.get(), address.size) != 0 || !is_same_user(socket)) return false;
-  token_ = random_number();
-  socket_ = std::move(socket);
-  return true;
+  socket_ = connect_to(name_);
+  if (socket_) token_ = random_number();
+  return static_cast<bool>(socket_);
 }
 
 bool LaneWriter::await_room() {
@@ -199,22 +158,14 @@ std::optional<OutgoingFrame> LaneWriter::lend(const Batch& batch) {
   return make_frame(FrameType::lent_batch, wire.bytes());
 }
 
-LaneReader::LaneReader(int pipe) {
-  const std::string name = lane_name(pipe);
-  if (name.empty()) return;
-  const Address address(name);
-  Descriptor socket = make_socket();
-  if (bind(socket.get(), address.get(), address.size) == 0 && listen(socket.get(), 64) == 0)
-    listener_ = std::move(socket);
-}
+LaneReader::LaneReader(int pipe) : listener_(listen_at(lane_name(pipe))) {}
 
 std::vector<Descriptor> LaneReader::receive(uint64_t token) {
   if (socket_ && token == token_) return receive_descriptors(socket_, token);
   // A new stream has begun. Its writer connected and sent before it wrote the frame, so nothing is awaited.
   slots_.clear();
   token_ = token;
-  while ((socket_ = Descriptor(accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC)))) {
-    if (!is_same_user(socket_)) continue;
+  while ((socket_ = accept_from(listener_))) {
     std::vector<Descriptor> descriptors = receive_descriptors(socket_, token);
     if (!descriptors.empty()) return descriptors;
   }

@@ -19,9 +19,6 @@
 
 namespace filter {
 
-// The socket name for a pipe, or "" if `descriptor` is no pipe or the lane is off.
-std::string lane_name(int descriptor);
-
 class LaneWriter {
  public:
   // At most `window` batches are on loan at once.

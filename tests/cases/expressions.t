@@ -167,3 +167,28 @@ false
 $ printf 'z\n007\n7\n' | csvsrc | v=007 ffilter 'z == $v' | fsink
 z
 007
+
+=== a long path reads as its steps do
+--- j.jsonl
+{"a": {"x": "}", "b": {"c": "d\"", "e": [{"c": 0}]}, "z": 1}}
+{"a": {"b": {"c": 1}, "b": {"c": 2, "c": {"d": 3}}}}
+{"a": {"b": {"c": 1}, "b": {}}}
+{"a": {"b": {"c": 1}, "\u0062": {"c": 4}}}
+{"a": {"B": {"C": 5}}}
+{"a": {"b": null}}
+{"a": {}}
+{}
+$ jsonsrc j.jsonl | fmap 'r = [a.b.c, a["b"]["c"]]' | fcut r | fsink
+{"r":["d\"","d\""]}
+{"r":[{"d":3},{"d":3}]}
+{"r":[null,null]}
+{"r":[4,4]}
+{"r":[5,5]}
+{"r":[null,null]}
+{"r":[null,null]}
+{"r":[null,null]}
+$ echo '{"a": {"b": {"c": 1}}, "a.b": {"c": 2}}' | jsonsrc | fmap 'r = a.b.c' | fcut r | fsink
+{"r":2}
+$ echo '{"a": {"b": 1}}' | jsonsrc | fmap 'r = a.b.c' > out
+! a.b is 1, which is not a list or an object
+? 1

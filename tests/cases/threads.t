@@ -19,6 +19,13 @@ $ export SLUICE_THREADS=4; csvsrc in.csv | fmap 'm = -n' | fsink out.csv; ls
 ! in.csv:30002
 in.csv
 
+=== later stages tell earlier ones what they need, at any moment
+$ seq 60000 | sed 's/.*/{"n":&,"a":1,"t":"text"}/' > in.jsonl
+$ export SLUICE_THREADS=4; jsonsrc in.jsonl | fmap 'r = rank(n, "desc")' | ffilter 'n % 2 == 0' | fgroup -k r 'm = max(n)' | fsort m:desc | fhead -n 2 | fsink -t csv
+r,m
+1,60000
+3,59998
+
 === a branch, a sort that spills and an archive
 $ { echo n; seq 60000; } > in.csv
 $ export SLUICE_THREADS=4; csvsrc in.csv | ftee 'fsink copy.csv.gz' | fsort --memory 1M n:desc | fsink | sed -n '2p;$p'; gzip -dc copy.csv.gz | cmp - in.csv

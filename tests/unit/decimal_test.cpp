@@ -46,7 +46,7 @@ Big floor_of(const Big& a, const Big& b) { return a / b - (a % b != 0 && (a < 0)
 
 TEST(Decimal, DoublesArePrintedWithTheFewestDigits) {
   check_property(3000, [] {
-    const double real = to_double(any_decimal()) / any_of<double>({1, 1, 3, 1e-7});
+    const double real = to_double(any_decimal()) / any_of<double>({1, 1, 3, 1e-7, 1e200, 1e-200});
     Arena arena;
     require_equal(std::string(text_of(Value::of_real(real), arena)), fmt::format("{}", real + 0.0),
                   "the text");

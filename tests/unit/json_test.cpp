@@ -1,9 +1,9 @@
 #include <array>
 
 #include "libfilter/base/lines.hpp"
+#include "libfilter/base/simd/kernels.hpp"
 #include "libfilter/formats/json/block_parser.hpp"
 #include "libfilter/formats/json/splitter.hpp"
-#include "libfilter/formats/simd/kernels.hpp"
 #include "libfilter/record/json_tokens.hpp"
 #include "tests/unit/property.hpp"
 #include "tests/unit/records.hpp"

@@ -131,6 +131,18 @@ std::vector<uint32_t> key_numbers(const Table& table, KeyTable& keys) {
   return numbers;
 }
 
+TEST(Dates, TheQuickWayTakesJustTheDaysThatTheScannerDoes) {
+  for (const std::string day : {"2024-02-29", "2023-02-28", "1999-12-31", "0000-01-01", "2021-04-30"}) {
+    for (size_t at = 0; at < day.size(); ++at) {
+      for (const char changed : std::string_view("012349-:,\xB0")) {
+        const std::string text = std::string(day).replace(at, 1, 1, changed);
+        const bool is_day = is_iso_date(text);
+        EXPECT_EQ(shown(read_iso_day(text)), is_day ? text : "") << text;
+      }
+    }
+  }
+}
+
 TEST(Keys, CompareAsTextButForSpacesNormalFormAndAZeroFraction) {
   KeyTable keys;
   EXPECT_EQ(

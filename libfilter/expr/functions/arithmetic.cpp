@@ -113,7 +113,8 @@ std::span<const Function> arithmetic_functions() { return functions; }
 Value add_slowly(Value a, Value b, Arena& arena) {
   if (const auto small = aligned_if_small(a, b)) return Value::of_integer(small->a + small->b, small->scale);
   if (a.is_exact() && b.is_exact()) {
-    if (const auto exact = add(a.decimal(), b.decimal())) return Value::of_decimal(*exact, arena);
+    if (const auto exact = add(a.decimal(), b.decimal()))
+      return Value::of_decimal({exact->units, exact->scale}, arena);
   }
   return Value::of_real(a.real() + b.real());
 }
@@ -127,7 +128,8 @@ Value multiply_numbers(Value a, Value b, Arena& arena) {
     return Value::of_integer(product, a.scale() + b.scale());
   }
   if (a.is_exact() && b.is_exact()) {
-    if (const auto exact = multiply(a.decimal(), b.decimal())) return Value::of_decimal(*exact, arena);
+    if (const auto exact = multiply(a.decimal(), b.decimal()))
+      return Value::of_decimal({exact->units, exact->scale}, arena);
   }
   return Value::of_real(a.real() * b.real());
 }
@@ -142,6 +144,10 @@ Value divide_numbers(Value a, Value b, Arena& /*arena*/) {
 
 Value round_number(Value number, int64_t places, Rounding how, Arena& arena) {
   if (number.is(Kind::decimal) && number.scale() <= places) return number;
+  if (number.is(Kind::decimal) && places >= 0 && number.scale() - places <= 18) {
+    const auto unit = static_cast<int64_t>(powers_of_ten[number.scale() - places]);
+    return Value::of_integer(rounded_quotient(number.units(), unit, how), static_cast<int>(places));
+  }
   Value exact = number.is_exact() ? number : as_number(Value::of_text(text_of(number, arena)), arena);
   if (!exact.is_exact()) {
     // Too large to have decimals, or so small that only its sign matters.

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "libfilter/expr/function.hpp"
+#include "libfilter/record/compare.hpp"
 
 namespace filter {
 namespace {
@@ -29,7 +30,7 @@ Value to_integer(Value value, Arena& arena) {
 }
 
 Value to_sortable(Value value, Arena& arena) {
-  const Value found = as_found(value, arena);
+  const Value found = as_found_padded(value, arena);
   return found.is(Kind::fault) ? found : value;
 }
 

@@ -17,124 +17,166 @@ class CsvEncoder final : public Encoder {
   void begin(std::span<const std::string> fields, Bytes& out) override {
     if (!options_.header || fields.empty()) return;
     Arena arena;
-    Pen pen(out);
-    const size_t start = pen.position();
-    for (const std::string& name : fields) write_cell(pen, arena.copy(name), fields.size() == 1);
-    end_row(pen, start);
+    std::vector<std::string_view> texts;
+    size_t size = 0;
+    for (const std::string& name : fields)
+      size += texts.emplace_back(spelled(arena.copy(name), fields.size() == 1, arena)).size();
+    write_rows(texts, std::vector<Piece>(fields.size()), size, out);
   }
 
+  // The texts of some rows are found column by column, and then joined: short loops run much the quicker.
   void encode(Batch& batch, bool /*first*/, Bytes& out) const override {
     if (batch.columns.empty()) return;
-    const bool alone = batch.columns.size() == 1;
     const std::vector<Piece> pieces = plan(batch);
-    const Sixteen delimiter = Sixteen() + static_cast<uint8_t>(delimiter_);
-    // With this much room at the start of a row, the short cells in it need not ask.
-    const size_t room = pieces.size() * short_cell + 2;
+    const size_t step = std::max<size_t>(1024 / pieces.size(), 16);
+    std::vector<std::string_view> texts;
     Arena arena;
-    Pen pen(out);
-    for (const uint32_t row : batch.rows) {
-      pen.reserve(room);
-      const size_t start = pen.position();
-      char* to = pen.at;
-      for (const auto& [cells, run, simple] : pieces) {
-        const uint32_t* const entry = cells.index + size_t{row} * cells.stride;
-        const char* from = cells.data + entry[0];
-        size_t size = entry[std::max(run, 1U)] - entry[0] - 1;
-        if (run > 0) {
-          if (size >= short_cell) to = with_room(pen, to, size + room);
-          to = store(copy_run(to, {from, size}), delimiter[0]);
-          continue;
-        }
-        const bool quoted = cells.quoting == Quoting::loose && size >= 2 && *from == '"';
-        const bool is_text =
-            cells.encoding == Encoding::csv || load<Tag>(from + size) != Tag::cell_with_century;
-        from += quoted ? 1 : 0;
-        size -= quoted ? 2 : 0;
-        const auto first = load<Sixteen>(from);
-        const auto second = load<Sixteen>(from + 16);
-        const size_t plain = first_set(is_special(first, delimiter));
-        if (simple && is_text && size < short_cell &&
-            (plain >= size || (plain == 16 && 16 + first_set(is_special(second, delimiter)) >= size))) {
-          store(store(to, first), second);
-          to = store(to + size, delimiter[0]);
-          continue;
-        }
-        pen.at = to;
-        write_cell(pen,
-                   options_.decimal_mark ? with_decimal_mark(cells.value(row, arena), arena)
-                                         : cells.text(row, arena),
-                   alone);
-        to = with_room(pen, pen.at, room);
-      }
-      pen.at = to;
-      end_row(pen, start);
+    for (size_t done = 0; done < batch.rows.size(); done += step, arena.clear()) {
+      const auto rows = std::span(batch.rows).subspan(done, std::min(step, batch.rows.size() - done));
+      texts.resize(rows.size() * pieces.size());
+      size_t size = 0;
+      for (size_t i = 0; i < pieces.size(); ++i)
+        size += find_texts(pieces[i], rows, {&texts[i], pieces.size()}, batch.columns.size() == 1, arena);
+      write_rows(texts, pieces, size, out);
     }
   }
 
  private:
-  // One column to be written cell by cell, or a run of them that can be copied as they stand in their file.
-  struct Piece {
-    Cells cells;
-    uint32_t run;
-    bool simple;  // a cell with nothing special in it is written as it is
+  enum class Way : uint8_t {
+    copied,   // as the cells stand
+    bare,     // likewise, if a cell has no quotes around it
+    checked,  // likewise, if a cell has nothing special in it
+    spelled,
   };
 
-  static constexpr size_t short_cell = 32;
+  // A column, or a run of them that can be copied as they stand in their file.
+  struct Piece {
+    Cells cells;
+    uint32_t count = 1;
+    Way way = Way::spelled;
+  };
 
-  static Sixteen is_special(Sixteen bytes, Sixteen delimiter) {
-    return std::bit_cast<Sixteen>((bytes == delimiter) | (bytes == '"') | (bytes == '\n') | (bytes == '\r'));
+  struct Places {
+    std::string_view* first;
+    size_t stride;
+  };
+
+  // Returns their size.
+  size_t find_texts(const Piece& piece, std::span<const uint32_t> rows, Places places, bool alone,
+                    Arena& arena) const {
+    // Copies, which the compiler can keep in registers across the stores.
+    const CellRun run = {piece.cells, piece.count};
+    const char delimiter = delimiter_;
+    const auto find_each = [&](auto text_of_row) {
+      size_t size = 0;
+      std::string_view* place = places.first;
+      for (const uint32_t row : rows) {
+        const std::string_view text = text_of_row(row);
+        __builtin_prefetch(text.data());
+        *place = text;
+        place += places.stride;
+        size += text.size();
+      }
+      return size;
+    };
+    const auto spell = [&](uint32_t row) __attribute__((noinline)) {
+      return spelled(options_.decimal_mark ? with_decimal_mark(piece.cells.value(row, arena), arena)
+                                           : piece.cells.text(row, arena),
+                     alone, arena);
+    };
+    if (piece.way == Way::spelled) return find_each(spell);
+    if (piece.way == Way::copied)
+      return find_each([&](uint32_t row) {
+        return std::string_view(run.first.data + *run.entries(row), run.size(row) - 1);
+      });
+    if (piece.way == Way::bare) {
+      return find_each([&](uint32_t row) {
+        const std::string_view text = run.first.raw(row);
+        return *text.data() != '"' ? text : spell(row);
+      });
+    }
+    return find_each([&](uint32_t row) {
+      std::string_view text = run.first.raw(row);
+      if (run.first.quoting == Quoting::loose && text.size() >= 2 && text[0] == '"')
+        text = {text.begin() + 1, text.end() - 1};
+      const bool is_text =
+          run.first.encoding == Encoding::csv || load<Tag>(text.end()) != Tag::cell_with_century;
+      const size_t plain =
+          find_padded(text, [delimiter](Sixteen bytes) { return needs_csv_quotes(bytes, delimiter); });
+      return is_text && plain >= text.size() ? text : spell(row);
+    });
   }
 
-  static char* with_room(Pen& pen, char* to, size_t size) {
-    pen.at = to;
-    pen.reserve(size);
-    return pen.at;
+  // `texts` are row by row, have padding behind them, and are `size` bytes together.
+  void write_rows(std::span<const std::string_view> texts, std::span<const Piece> pieces, size_t size,
+                  Bytes& out) const {
+    const char delimiter = delimiter_;
+    const bool crlf = options_.crlf;
+    char* to = out.reserve(size + 4 * texts.size());
+    for (auto next = texts.begin(); next != texts.end();) {
+      char* const start = to;
+      for (const Piece& piece : pieces) {
+        const std::string_view text = *next++;
+        to = store(piece.count > 2 ? copy_long_padded(to, text) : copy_padded(to, text), delimiter);
+      }
+      --to;
+      if (static_cast<signed char>(*start) <= ' ' || *start == delimiter) [[unlikely]]
+        to = quote_if_blank(start, to);
+      to = store(crlf ? store(to, '\r') : to, '\n');
+    }
+    out.advance_to(to);
   }
 
-  // In steps long enough that their number is the same for most rows, and so is predicted.
-  static char* copy_run(char* to, std::string_view run) {
-    size_t done = 0;
-    do {
-      std::memcpy(to + done, run.data() + done, padding);
-    } while ((done += padding) < run.size());
-    return to + run.size();
+  // One look at all the cells of a run is quicker than one at each, where they lie in the order of the rows.
+  Way way_for(const CellRun& run, std::span<const uint32_t> rows) const {
+    const Cells& first = run.first;
+    if (first.encoding == Encoding::json) return Way::spelled;
+    if (rows.empty() || (run.count == 1 && first.stride != 1) || first.quoting == Quoting::loose)
+      return Way::checked;
+    const std::string_view all(first.raw(rows.front()).data(),
+                               first.data + run.entries(rows.back())[run.count]);
+    if (first.encoding == Encoding::csv)
+      return all.find(delimiter_) == std::string_view::npos ? Way::bare : Way::checked;
+    const auto is_special = [delimiter = delimiter_](Sixteen bytes) {
+      return needs_csv_quotes(bytes, delimiter) |
+             std::bit_cast<Sixteen>(bytes == static_cast<uint8_t>(Tag::cell_with_century));
+    };
+    return find_padded(all, is_special) >= all.size() ? Way::copied : Way::checked;
   }
 
   std::vector<Piece> plan(const Batch& batch) const {
+    const bool may_copy = !options_.decimal_mark && batch.columns.size() > 1;
     std::vector<Piece> pieces;
-    for (size_t i = 0; i < batch.columns.size(); ++i) {
-      const Cells& cells = batch.columns[i].cells;
+    auto column = batch.columns.begin();
+    for (const CellRun& run : runs_of(batch.columns)) {
+      const Cells& first = run.first;
       // TSV has other rules for quotes, so what is minimal for the scanner need not be so here.
       const bool as_written =
-          cells.quoting == Quoting::none || (cells.quoting == Quoting::minimal && delimiter_ != '\t');
-      const bool copies = cells.encoding == Encoding::csv && cells.delimiter == delimiter_ && as_written &&
-                          !options_.decimal_mark && batch.columns.size() > 1;
-      if (copies && i > 0 && pieces.back().run > 0 && batch.columns[i - 1].cells.is_followed_by(cells)) {
-        ++pieces.back().run;
-      } else {
-        pieces.push_back(
-            {cells, copies ? 1U : 0U,
-             cells.encoding != Encoding::json && !options_.decimal_mark && batch.columns.size() > 1});
+          first.quoting == Quoting::none || (first.quoting == Quoting::minimal && delimiter_ != '\t');
+      if (may_copy && first.encoding == Encoding::csv && first.delimiter == delimiter_ && as_written) {
+        pieces.push_back({first, run.count, Way::copied});
+        column += run.count;
+        continue;
       }
+      const Way way = may_copy ? way_for(run, batch.rows) : Way::spelled;
+      for (uint32_t i = 0; i < run.count; ++i) pieces.push_back({column++->cells, 1, way});
     }
     return pieces;
   }
 
-  // Adds a delimiter. `text` has padding behind it.
-  void write_cell(Pen& pen, std::string_view text, bool alone) const {
-    const auto needs_quotes = [this](Sixteen bytes) {
-      return is_special(bytes, Sixteen() + static_cast<uint8_t>(delimiter_));
-    };
+  // With quotes, if it needs them. Both have padding behind them.
+  std::string_view spelled(std::string_view text, bool alone, Arena& arena) const {
+    const auto needs_quotes = [this](Sixteen bytes) { return needs_csv_quotes(bytes, delimiter_); };
     // With no delimiter in the file, a reader would take any other for it.
     const auto is_other_delimiter = [](Sixteen bytes) {
       return (bytes == ';') | (bytes == '|') | (bytes == '\t');
     };
-    pen.reserve(2 * text.size() + 3);
     const bool quote =
         (find_padded(text, needs_quotes) < text.size() && (delimiter_ != '\t' || tsv_needs_quotes(text))) ||
         (alone && delimiter_ == ',' && find_padded(text, is_other_delimiter) < text.size());
-    pen.at = quote ? write_csv_quoted_padded(pen.at, text) : copy_padded(pen.at, text);
-    *pen.at++ = delimiter_;
+    if (!quote) return text;
+    char* const start = arena.allocate(2 * text.size() + 2);
+    return {start, write_csv_quoted_padded(start, text)};
   }
 
   // In TSV a quote means something only where it opens a cell and its partner ends it, or may be further on.
@@ -147,27 +189,15 @@ class CsvEncoder final : public Encoder {
     return close == std::string_view::npos || close + 1 == text.size();
   }
 
-  // Turns the last delimiter into a line end.
-  [[gnu::always_inline]] void end_row(Pen& pen, size_t start) const {
-    --pen.at;
-    const size_t size = pen.position() - start;
-    const char first = *(pen.at - size);
-    if (static_cast<signed char>(first) <= ' ' || first == delimiter_) [[unlikely]]
-      quote_if_blank(pen, size);
-    if (options_.crlf) *pen.at++ = '\r';
-    *pen.at++ = '\n';
-  }
-
-  // A row of nothing but separators and spaces would be read back as no record.
-  void quote_if_blank(Pen& pen, size_t size) const {
-    std::string_view rest(pen.at - size, size);
+  // A row of nothing but separators and spaces would be read back as no record. Returns its new end.
+  char* quote_if_blank(char* start, char* end) const {
+    std::string_view rest(start, end);
     while (!rest.empty() && (rest[0] == delimiter_ || leading_space(rest) > 0))
       rest.remove_prefix(std::max<size_t>(leading_space(rest), 1));
-    if (!rest.empty()) return;
-    std::string row(pen.at - size, size);
+    if (!rest.empty()) return end;
+    std::string row(start, end);
     row.insert(std::min(row.find(delimiter_), row.size()), "\"").insert(0, "\"");
-    pen.reserve(4);
-    pen.at = copy(pen.at - size, row);
+    return copy(start, row);
   }
 
   std::string_view with_decimal_mark(Value value, Arena& arena) const {

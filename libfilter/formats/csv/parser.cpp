@@ -48,7 +48,10 @@ std::optional<size_t> CsvParser::parse_by_scan(const Block& block, const Kernels
   if (!layout.dialect.is_standard() || layout.names.empty() || text.empty() || !is_line_end(text.back()))
     return std::nullopt;
 
-  const BufferPtr positions = Buffer::allocate((text.size() + 65) * sizeof(uint32_t));
+  // A large sample would leave the pool with buffers that no block fits.
+  const auto allocate =
+      block.buffer || text.size() < huge_page / 4 ? Buffer::allocate : Buffer::allocate_private;
+  const BufferPtr positions = allocate((text.size() + 65) * sizeof(uint32_t));
   auto* const index = reinterpret_cast<uint32_t*>(positions->data());
   index[0] = 0;
   const BufferPtr foreign = Buffer::allocate(text.size());
@@ -133,16 +136,11 @@ size_t CsvParser::parse_by_rows(const Block& block, Batch& batch, const std::fun
   RecordIndexer records;
   // The cells are written out as plain CSV, so that later stages see no difference between the two ways.
   Bytes cells(block.text.size());
-  const auto delimiter = static_cast<uint8_t>(layout.dialect.delimiter);
+  const char delimiter = layout.dialect.delimiter;
   const auto add = [&](std::string_view name, std::string_view text) {
-    const auto is_special = [&](Sixteen bytes) {
-      return (bytes == delimiter) | (bytes == '"') | (bytes == '\n') | (bytes == '\r');
-    };
     const auto begin = static_cast<uint32_t>(cells.size());
     char* const to = cells.reserve(2 * text.size() + 3);
-    cells.advance_to(store(find_padded(text, is_special) < text.size() ? write_csv_quoted_padded(to, text)
-                                                                       : copy_padded(to, text),
-                           delimiter));
+    cells.advance_to(store(write_csv_padded(to, text, delimiter), delimiter));
     records.add(name, begin, static_cast<uint32_t>(cells.size() - 1));
   };
   const auto finish_batch = [&] {

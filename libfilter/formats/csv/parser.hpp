@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "libfilter/base/simd/kernels.hpp"
 #include "libfilter/formats/csv/layout.hpp"
-#include "libfilter/formats/simd/kernels.hpp"
 #include "libfilter/formats/text_source.hpp"
 
 namespace filter {

@@ -1,10 +1,12 @@
 #include "libfilter/formats/json/block_parser.hpp"
 
+#include "libfilter/base/limits.hpp"
 #include "libfilter/base/lines.hpp"
+#include "libfilter/base/simd/kernels.hpp"
 #include "libfilter/base/unicode.hpp"
 #include "libfilter/formats/json/indexer.hpp"
+#include "libfilter/formats/json/key_sieve.hpp"
 #include "libfilter/formats/json/splitter.hpp"
-#include "libfilter/formats/simd/kernels.hpp"
 #include "libfilter/record/builder.hpp"
 
 namespace filter {
@@ -50,21 +52,25 @@ template <typename Add>
   return at;
 }
 
+// `sifts` tells the keys that nobody will look at.
+template <typename Sifts>
 [[gnu::noinline]] const uint32_t* take_expected_members(const char* text, const uint32_t* at,
                                                         const uint32_t* end, uint32_t offset,
-                                                        RecordIndexer::Cursor& kept) {
+                                                        RecordIndexer::Cursor& kept, Sifts sifts) {
   RecordIndexer::Cursor cursor = kept;
   at = take_usual_members(text, at, end, [&](std::string_view key, uint32_t begin, uint32_t stop) {
-    return cursor.add_expected_padded(key, offset + begin, offset + stop);
+    return sifts(key) || cursor.add_expected_padded(key, offset + begin, offset + stop);
   });
   kept = cursor;
   return at;
 }
 
+template <typename Sifts>
 [[gnu::noinline]] const uint32_t* take_unexpected_members(const char* text, const uint32_t* at,
                                                           const uint32_t* end, uint32_t offset,
-                                                          RecordIndexer& records) {
+                                                          RecordIndexer& records, Sifts sifts) {
   return take_usual_members(text, at, end, [&](std::string_view key, uint32_t begin, uint32_t stop) {
+    if (sifts(key)) return true;
     if (find_padded(key, [](Sixteen bytes) { return bytes == '\\'; }) < key.size()) return false;
     records.add_unexpected_padded(key, offset + begin, offset + stop);
     return true;
@@ -85,6 +91,8 @@ class BlockParser {
     marks_end_ = reinterpret_cast<uint32_t*>(marks_->data());
     *marks_end_ = UINT32_MAX;
     place_.mark = marks_end_;
+    // A larger block may have a record with too many fields, which takes all its keys to tell.
+    if (block.demand && text_.size() < 4 * limits::fields) sieve_ = KeySieve::of(*block.demand);
   }
 
   // After a bad record, the rest is taken in small pieces, so that the good ones around it are kept.
@@ -200,22 +208,31 @@ class BlockParser {
     return !trim(element).empty() && take_records(element, true) == element.size();
   }
 
+  template <typename Sifts>
+  [[gnu::always_inline]] bool take_object(JsonTokens& tokens, uint32_t offset, Sifts sifts) {
+    RecordIndexer& records = work_.records;
+    return tokens.read_object(
+        1,
+        [&](std::string_view key, uint32_t begin, uint32_t end) {
+          if (!sifts(key) && !records.cursor.add_expected_padded(key, offset + begin, offset + end))
+            records.add(unescape_json(key, work_.arena), offset + begin, offset + end);
+        },
+        [&](const char* text, const uint32_t* at, const uint32_t* end) {
+          at = take_expected_members(text, at, end, offset, records.cursor, sifts);
+          return text[at[-1]] == '}' ? at : take_unexpected_members(text, at, end, offset, records, sifts);
+        });
+  }
+
   [[gnu::always_inline]] bool take_record(JsonTokens& tokens, bool commas) {
     const auto offset = static_cast<uint32_t>(tokens.text - text_.data());
     const uint32_t start = *tokens.at;
     RecordIndexer& records = work_.records;
     bool good = false;
     if (tokens.peek() == '{') {
-      good = tokens.read_object(
-          1,
-          [&](std::string_view key, uint32_t begin, uint32_t end) {
-            if (!records.cursor.add_expected_padded(key, offset + begin, offset + end))
-              records.add(unescape_json(key, work_.arena), offset + begin, offset + end);
-          },
-          [&](const char* text, const uint32_t* at, const uint32_t* end) {
-            at = take_expected_members(text, at, end, offset, records.cursor);
-            return text[at[-1]] == '}' ? at : take_unexpected_members(text, at, end, offset, records);
-          });
+      good = sieve_
+                 ? take_object(tokens, offset,
+                               [&sieve = *sieve_](std::string_view key) { return !sieve.passes_padded(key); })
+                 : take_object(tokens, offset, [](std::string_view /*key*/) { return false; });
     } else if (tokens.skip_value()) {
       good = true;
       records.add("value", offset + start, offset + tokens.previous_end());
@@ -269,6 +286,7 @@ class BlockParser {
   Batch& batch_;
   const std::function<void()>& flush_;
   Workspace& work_;
+  std::optional<KeySieve> sieve_;
   BufferPtr marks_;
   uint32_t* marks_end_;
   size_t marked_ = 0;

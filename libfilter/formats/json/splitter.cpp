@@ -5,9 +5,9 @@
 #include "libfilter/base/error.hpp"
 #include "libfilter/base/limits.hpp"
 #include "libfilter/base/lines.hpp"
+#include "libfilter/base/simd/kernels.hpp"
 #include "libfilter/base/suggest.hpp"
 #include "libfilter/base/unicode.hpp"
-#include "libfilter/formats/simd/kernels.hpp"
 #include "libfilter/record/json_text.hpp"
 #include "libfilter/record/json_tokens.hpp"
 

@@ -1,12 +1,11 @@
 #include "libfilter/formats/plot/plot_sink.hpp"
 
 #include <filesystem>
-#include <unordered_map>
 
 #include "libfilter/expr/functions/sum.hpp"
 #include "libfilter/formats/plot/chart.hpp"
 #include "libfilter/formats/table/terminal.hpp"
-#include "libfilter/ops/keys.hpp"
+#include "libfilter/ops/key_table.hpp"
 #include "libfilter/record/compare.hpp"
 
 namespace filter {
@@ -17,26 +16,41 @@ constexpr size_t most_bars = 1000;
 // Numbers the distinct values of a field, in order of first appearance.
 class Categories {
  public:
-  size_t find(Value value, Arena& arena) {
-    const bool null = is_null(value);
-    const std::string_view key = null ? "" : key_part(value, arena);
-    if (const auto found = numbers_.find(key); found != numbers_.end()) return found->second;
-    labels.push_back(key.empty() ? "(none)" : printable(first_characters(trim(text_of(value, arena)), 200)));
-    return numbers_.emplace(keys_.copy(key), numbers_.size()).first->second;
+  // Looks a batch's keys up together, which is quicker than one by one.
+  void meet(std::span<const Key> keys) {
+    spellings_.resize(keys.size());
+    table_.insert(keys, spellings_);
+    numbers_.resize(table_.size(), unused);
+  }
+
+  // Of the i-th of those keys, whose value this is. Only a value that is asked for becomes a category.
+  size_t find(size_t i, Value value, Arena& arena) {
+    size_t& number = numbers_[spellings_[i]];
+    if (number != unused) return number;
+    const std::string_view text = is_null(value) ? "" : trim(text_of(value, arena));
+    if (text.empty() && none_ != unused) return number = none_;
+    if (text.empty()) none_ = labels.size();
+    labels.push_back(text.empty() ? "(none)" : printable(first_characters(text, 200)));
+    return number = labels.size() - 1;
   }
 
   std::vector<std::string> labels;
 
  private:
-  Arena keys_;
-  std::unordered_map<std::string_view, size_t> numbers_;
+  static constexpr size_t unused = SIZE_MAX;
+
+  KeyTable table_;
+  std::vector<uint32_t> spellings_;
+  std::vector<size_t> numbers_;  // by the table's number
+  size_t none_ = unused;         // of null and empty text
 };
 
 // One field of a batch's selected rows.
 struct Reading {
-  const Field* field;
+  const Field* field = nullptr;
   std::span<Value> values;
   std::span<Value> found;  // as_found() of each, if it is to be measured
+  std::span<Key> keys;     // otherwise
 };
 
 std::unique_ptr<Painter> choose_painter(const PlotOptions& options) {
@@ -75,15 +89,23 @@ class PlotSink final : public Sink {
     readings.reserve(options_.fields.size());
     for (const Field& field : options_.fields)
       readings.push_back(read(field, batch, options_.kind != PlotKind::bar || !readings.empty(), arena));
-    const Values keys = options_.by ? read(*options_.by, batch, false, arena).values : Values();
+    const Reading by = options_.by ? read(*options_.by, batch, false, arena) : Reading();
+    const bool all_short_numbers = std::ranges::all_of(readings, [](const Reading& reading) {
+      return std::ranges::all_of(reading.found, [](Value found) { return found.is(Kind::decimal); });
+    });
 
     turn.wait();
+    groups_.meet(readings[0].keys);
+    series_.meet(by.keys);
+    // After one such record that fits the axes, all do.
+    bool all_fit = false;
     for (size_t i = 0; i < batch.rows.size(); ++i) {
       ++records_;
-      if (const std::optional<std::string> fault = check(readings, i)) {
+      if (const std::optional<std::string> fault = all_fit ? std::nullopt : check(readings, i)) {
         batch.reject(batch.rows[i], ErrorClass::eval, *fault);
       } else {
-        add(readings, i, keys.empty() ? 0 : series_of(keys[i], arena), arena);
+        all_fit = all_short_numbers;
+        add(readings, i, options_.by ? series_of(i, by.values[i], arena) : 0, arena);
       }
     }
   }
@@ -96,12 +118,13 @@ class PlotSink final : public Sink {
   }
 
  private:
-  using Values = std::span<const Value>;
-
   static Reading read(const Field& field, Batch& batch, bool measured, Arena& arena) {
     const size_t count = batch.rows.size();
-    const Reading reading = {&field, arena.array<Value>(count), arena.array<Value>(measured ? count : 0)};
-    field.require(batch).values(batch.rows, reading.values.data(), arena);
+    const Cells cells = field.require(batch);
+    Days days;
+    const Reading reading = {&field, arena.array<Value>(count), arena.array<Value>(measured ? count : 0),
+                             measured ? std::span<Key>() : make_keys({&cells, 1}, batch.rows, arena, days)};
+    cells.values(batch.rows, reading.values.data(), arena);
     for (size_t i = 0; i < reading.found.size(); ++i)
       reading.found[i] = as_found_padded(reading.values[i], arena);
     return reading;
@@ -117,7 +140,7 @@ class PlotSink final : public Sink {
     std::array<std::optional<bool>, 2> dates = dates_;
     if (options_.kind == PlotKind::bar) dates[1] = false;
     for (size_t which = 0; which < readings.size(); ++which) {
-      const auto& [field, values, all_found] = readings[which];
+      const auto& [field, values, all_found, keys] = readings[which];
       if (all_found.empty() || all_found[i].is(Kind::null)) continue;
       const Value found = all_found[i];
       std::optional<bool>& has_dates = dates[which < first_y_ ? 0 : 1];
@@ -140,8 +163,8 @@ class PlotSink final : public Sink {
     return std::nullopt;
   }
 
-  size_t series_of(Value key, Arena& arena) {
-    const size_t series = series_.find(key, arena);
+  size_t series_of(size_t i, Value key, Arena& arena) {
+    const size_t series = series_.find(i, key, arena);
     if (series == most_series) {
       fail(ErrorClass::system, "{} has over {} values, which is the limit for --by; keep fewer with ffilter",
            printable(options_.by->name()), most_series);
@@ -161,7 +184,7 @@ class PlotSink final : public Sink {
   }
 
   void add_to_bars(const std::vector<Reading>& readings, size_t i, size_t series, Arena& arena) {
-    const size_t group = groups_.find(readings[0].values[i], arena);
+    const size_t group = groups_.find(i, readings[0].values[i], arena);
     if (group == most_bars) {
       fail(
           ErrorClass::system,

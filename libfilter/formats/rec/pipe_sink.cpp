@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "libfilter/stream/demand_line.hpp"
 #include "libfilter/stream/frame.hpp"
 #include "libfilter/stream/lane.hpp"
 
@@ -14,7 +15,9 @@ class PipeSink final : public Sink {
   // The window must feed every core, whichever stage is the slowest, and stay within a streaming tool's
   // memory.
   PipeSink(Descriptor pipe, size_t threads)
-      : pipe_(std::move(pipe)), lane_(pipe_.get(), std::min<size_t>(2 * threads + 2, 32)) {
+      : pipe_(std::move(pipe)),
+        lane_(pipe_.get(), std::min<size_t>(2 * threads + 2, 32)),
+        demands_(pipe_.get()) {
     widen_pipe(pipe_.get());
     send(stream_first_line);
   }
@@ -46,6 +49,8 @@ class PipeSink final : public Sink {
   }
 
   int watched_pipe() const override { return pipe_.get(); }
+  int demand_socket() const override { return demands_.descriptor(); }
+  std::optional<Demand> receive_demand() override { return demands_.receive(); }
 
  private:
   void send(std::string_view bytes) {
@@ -59,6 +64,7 @@ class PipeSink final : public Sink {
 
   Descriptor pipe_;
   LaneWriter lane_;
+  DemandListener demands_;
   std::atomic<bool> closed_ = false;
 };
 

@@ -22,6 +22,7 @@ class RecSource final : public Source {
       : input_(std::move(descriptor), std::move(name), alarm_) {}
 
   Task next() override { return claim_frame(frames_, input_); }
+  void heed(const Demand& demand) override { frames_.tell(demand); }
   void interrupt() override { alarm_.raise(); }
 
  private:

@@ -14,58 +14,11 @@
 #include "libfilter/record/builder.hpp"
 #include "libfilter/record/field.hpp"
 #include "libfilter/record/reading.hpp"
+#include "libfilter/record/row_table.hpp"
 #include "libfilter/stream/wire.hpp"
 
 namespace filter {
 namespace {
-
-// Makes one batch of rows that all have the same fields. RecordBuilder would look up each name in each row.
-class RowTable {
- public:
-  explicit RowTable(std::span<const std::string> names) : names_(names) {
-    index_.advance_to(store(index_.reserve(sizeof(uint32_t)), uint32_t{0}));
-  }
-
-  uint32_t rows() const { return static_cast<uint32_t>(places_.size()); }
-  bool is_full() const { return cells_.size() >= usual_size || rows() >= 16384; }
-
-  void add(std::span<const Value> row, uint64_t place) {
-    size_t room = 0;
-    for (const Value value : row) room += tagged_size(value);
-    char* to = cells_.reserve(room);
-    const char* const start = cells_.data();
-    char* entry = index_.reserve(row.size() * sizeof(uint32_t));
-    for (const Value value : row) {
-      to = write_tagged(to, value);
-      entry = store(entry, static_cast<uint32_t>(to - start));
-    }
-    cells_.advance_to(to);
-    index_.advance_to(entry);
-    places_.push_back(place);
-  }
-
-  Batch finish() {
-    check_batch_size(cells_.size());
-    Batch batch;
-    const auto* index = reinterpret_cast<const uint32_t*>(index_.data());
-    const auto width = static_cast<uint32_t>(names_.size());
-    for (const std::string& name : names_)
-      batch.columns.push_back(
-          {name, {.data = cells_.data(), .index = index++, .stride = width, .style = {}}});
-    batch.buffers = {cells_.buffer(), index_.buffer()};
-    batch.select_all(rows());
-    batch.origin.of_row = std::move(places_);
-    return batch;
-  }
-
- private:
-  static constexpr size_t usual_size = 400 << 10;
-
-  std::span<const std::string> names_;
-  Bytes cells_{usual_size + usual_size / 4};
-  Bytes index_{usual_size};
-  std::vector<uint64_t> places_;
-};
 
 // The rows of a query, as batches. Their place is the table's name, or "query", and the row's number.
 class QueryReader {

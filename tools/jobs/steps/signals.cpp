@@ -37,14 +37,4 @@ const Alarm& stop_on_signals() {
   return *stop;
 }
 
-bool is_readable(int descriptor, std::chrono::milliseconds time) {
-  const Clock::time_point deadline = Clock::now() + time;
-  pollfd watched = {descriptor, POLLIN, 0};
-  while (true) {
-    const int ready = poll(&watched, 1, static_cast<int>(time.count()));
-    if (ready >= 0 || errno != EINTR) return ready > 0;
-    time = std::max(std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()), {});
-  }
-}
-
 }  // namespace filter

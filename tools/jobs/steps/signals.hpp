@@ -8,7 +8,4 @@ namespace filter {
 // later, ends the process.
 const Alarm& stop_on_signals();
 
-// Whether `descriptor` has input, or has within `time`.
-bool is_readable(int descriptor, std::chrono::milliseconds time = {});
-
 }  // namespace filter

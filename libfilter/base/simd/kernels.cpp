@@ -2,9 +2,11 @@
 // that other files use too: the linker could pick this file's copy, with instructions that the processor
 // lacks.
 
-#include "libfilter/formats/simd/kernels.hpp"
+#include "libfilter/base/simd/kernels.hpp"
 
+#define XXH_INLINE_ALL
 #include <hwy/highway.h>
+#include <xxhash.h>
 
 namespace filter {
 namespace {
@@ -359,10 +361,14 @@ size_t find_json_marks(const char* text, size_t begin, size_t end, uint32_t* pos
   return static_cast<size_t>(to - positions);
 }
 
+uint64_t checksum(const char* bytes, size_t size, uint64_t seed) {
+  return XXH3_64bits_withSeed(bytes, size, seed);
+}
+
 }  // namespace
 
 extern const Kernels SLUICE_KERNELS;
-const Kernels SLUICE_KERNELS = {scan_csv, scan_json,
-                                find_json_marks};  // NOLINT(readability-identifier-naming): a macro
+// NOLINTNEXTLINE(readability-identifier-naming): a macro
+const Kernels SLUICE_KERNELS = {scan_csv, scan_json, find_json_marks, checksum};
 
 }  // namespace filter

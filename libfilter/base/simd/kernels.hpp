@@ -36,6 +36,9 @@ struct Kernels {
   // Writes the position of each CR and LF, and of each backslash that neither n nor " follows, and returns
   // their number. `positions` needs room for end - begin + 64 of them.
   size_t (*find_json_marks)(const char* text, size_t begin, size_t end, uint32_t* positions);
+
+  // XXH3, of 64 bits.
+  uint64_t (*checksum)(const char* bytes, size_t size, uint64_t seed);
 };
 
 // The best for this processor.

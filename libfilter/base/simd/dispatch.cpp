@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "libfilter/formats/simd/kernels.hpp"
+#include "libfilter/base/simd/kernels.hpp"
 
 namespace filter {
 
