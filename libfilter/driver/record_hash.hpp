@@ -8,7 +8,7 @@
 namespace filter {
 
 // A hash for each record of a source's batch, the skipped ones included, in input order. It depends on the
-// names and values alone, and not on quoting, line ends or where batches begin. Saved marks rely on it.
+// names and values, and not on delimiters, quoting, line ends or where batches begin. Saved marks rely on it.
 std::vector<uint64_t> hash_records(const Batch& batch);
 
 inline uint64_t chain_hash(uint64_t so_far, uint64_t next) {

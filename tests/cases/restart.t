@@ -17,6 +17,23 @@ n,t,m
 3,c,6
 1
 
+=== the hash of a record is the same however its file is laid out, and tells any other change
+--- j.toml
+[[step]]
+name = "load"
+run = "csvsrc --ragged in.csv | fvalidate 'n != \"x\"' | fcut n | fsink out.csv"
+chunk = 3
+--- mend
+rm -rf .sluice*; printf 'n,t,u\n1,"a,b",\n2,c;d,"e""f"\n3,,g\nx,,\n' > in.csv; frun -q j.toml 2> /dev/null
+printf "$1" > in.csv; frun -q j.toml 2> /dev/null; echo $?
+$ sh mend 'n;t;u\n1;a,b;\n2;"c;d";"e""f"\n3;;g\n4;;\n'; sh mend 'n\tt\tu\n1\ta,b\n2\tc;d\te"f\n3\t\tg\n4\t\t\tmore\n'
+0
+0
+$ sh mend 'n,t,u\n1,a,b\n2,c;d,"e""f"\n3,,g\n4,,\n'; sh mend 'n,t,u\n1,"a,b",\n2,c;d,"e""f"\n3,g,\n4,,\n'; sh mend 'n,u,t\n1,"a,b",\n2,c;d,"e""f"\n3,,g\n4,,\n'
+1
+1
+1
+
 === the rest of a file is read as its start was
 --- j.toml
 [[step]]
