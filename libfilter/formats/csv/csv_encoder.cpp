@@ -73,6 +73,7 @@ class CsvEncoder final : public Encoder {
       for (const uint32_t row : rows) {
         const std::string_view text = text_of_row(row);
         __builtin_prefetch(text.data());
+        __builtin_prefetch(run.entries(row + 64));
         *place = text;
         place += places.stride;
         size += text.size();
