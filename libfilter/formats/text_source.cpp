@@ -154,6 +154,7 @@ Source::Task TextSource::end_share() {
 }
 
 Source::Task TextSource::next() {
+  if (records_ > 0 && records_ >= demand_.get()->records) return {};
   if (!file_ && !open_next_file()) return {};
   Input& input = *file_->input;
   const bool plain = input.is_plain_file();
@@ -257,6 +258,7 @@ void TextSource::parse(File& file, Block& block, bool live, Batch& batch, Turn& 
     batch.origin.files = {name};
     turn.wait();
     batch.origin.first_line = file.line;
+    if (batch.fields_known) records_ += batch.rows.size();
     for (Reject& reject : batch.rejects) reject.error.place = {name, file.line + reject.error.place.line};
   };
   const size_t lines = file.parser->parse(block, batch, [&] {

@@ -90,6 +90,9 @@ class TextSource : public Source {
   uint64_t bytes_of_earlier_files_ = 0;
   std::atomic<uint64_t> bytes_done_ = 0;
   uint64_t total_bytes_ = 0;
+  // Not counted where records differ in their fields, as an early end would make a later one's an unknown
+  // field.
+  mutable std::atomic<uint64_t> records_ = 0;
 
   std::vector<uint64_t> file_starts_ = {0};  // among the bytes of all the files; then their end
   std::optional<Shares> shares_;
