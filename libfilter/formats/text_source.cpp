@@ -65,8 +65,7 @@ void end_with_line_end(Block& block) {
 struct TextSource::File {
   std::unique_ptr<Input> input;
   std::unique_ptr<TextParser> parser;
-  size_t largest_size = 0;  // of a block
-  size_t line_size = 0;
+  size_t block_size = 0;
   uint64_t offset = 0;  // of the next block, in a plain file
 
   // Used in order, by cut().
@@ -123,18 +122,11 @@ bool TextSource::open_next_file() {
   } while (options_.part.number > 1 && next_path_ < options_.paths.size() &&
            file_starts_[next_path_] < shares_->own_start());
   const std::string_view start = file_->input->peek(headroom, Clock::now());
-  file_->largest_size =
-      std::min(block_size_for(file_->input->is_plain_file() ? total_bytes_ : 0), largest_block);
-  file_->line_size = start.size() / (count_line_ends(start) + 1) + 1;
+  const size_t by_size = block_size_for(file_->input->is_plain_file() ? total_bytes_ : 0);
+  const size_t by_lines = file_->parser->usual_lines * start.size() / (count_line_ends(start) + 1);
+  // No demand has a say in this, since where batches end shows in the members of an archive.
+  file_->block_size = std::clamp(std::min(by_lines, by_size), headroom, largest_block);
   return true;
-}
-
-size_t TextSource::usual_block_size(const Block& block) const {
-  size_t lines = file_->parser->usual_lines;
-  // All the readers of a file's parts must cut the same blocks, and each hears of a demand at another time.
-  if (options_.part.count == 1)
-    lines = std::min(block.demand->fields ? TextParser::most_lines : lines, demand_.get()->records);
-  return std::clamp(lines * file_->line_size, headroom, file_->largest_size);
 }
 
 void TextSource::heed(const Demand& demand) {
@@ -164,7 +156,7 @@ Source::Task TextSource::next() {
   const bool wanted = owner == Shares::Owner::this_part;
 
   Block block = {.demand = met_demand_.get()};
-  const size_t block_size = std::min<uint64_t>(usual_block_size(block), room);
+  const size_t block_size = std::min<uint64_t>(file_->block_size, room);
   // Blocks of one size reuse each other's pages.
   const bool is_small = plain && options_.paths.size() == 1 && input.file_size() < largest_block;
   block.buffer = Buffer::allocate(headroom + page + (is_small ? input.file_size() + 2 : largest_block));

@@ -49,8 +49,7 @@ class TextParser {
   virtual size_t parse(const Block& block, Batch& batch, const std::function<void()>& flush) const = 0;
 
   // Of a block. Later stages need memory by the record, so short lines make for smaller blocks.
-  static constexpr size_t most_lines = 12'000;
-  size_t usual_lines = most_lines;  // unless a demand leaves out fields
+  size_t usual_lines = 12'000;
 };
 
 class TextSource : public Source {
@@ -76,7 +75,6 @@ class TextSource : public Source {
   struct File;
 
   bool open_next_file();
-  size_t usual_block_size(const Block& block) const;
   Task end_share();
   void cut(File& file, Block& block, bool live, Turn& turn) const;
   void parse(File& file, Block& block, bool live, Batch& batch, Turn& turn) const;

@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace filter {
+namespace {
+
+size_t size_of(const std::string& key) { return 2 * sizeof key + key.size(); }
+
+}  // namespace
 
 std::vector<uint32_t> Shortlist::choose(std::span<const std::string_view> keys, size_t count) const {
   std::unique_lock lock(mutex_);
@@ -21,10 +26,12 @@ std::vector<uint32_t> Shortlist::choose(std::span<const std::string_view> keys, 
 }
 
 void Shortlist::admit(std::string_view key, size_t count) {
-  best_.emplace_back(key);
+  // With no room, the bar stays where it is.
+  if (bytes_ > memory_) return;
+  bytes_ += size_of(best_.emplace_back(key));
   if (best_.size() < 2 * count) return;
   std::ranges::nth_element(best_, best_.begin() + static_cast<ptrdiff_t>(count - 1));
-  best_.resize(count);
+  for (; best_.size() > count; best_.pop_back()) bytes_ -= size_of(best_.back());
   const std::lock_guard lock(mutex_);
   bar_ = std::make_shared<const std::string>(best_.back());
 }

@@ -52,11 +52,10 @@ struct Preparation {
         dup2(input.get(), STDIN_FILENO) < 0 || dup2(output.get(), STDOUT_FILENO) < 0 ||
         (errors && dup2(errors.get(), STDERR_FILENO) < 0))
       return {errno, boost::system::system_category()};
-    // Not closed yet, as the launcher reports a failed exec through one of them.
+    // Not closed yet, as the control socket is among them.
     if (close_range(3, ~0U, CLOSE_RANGE_CLOEXEC) != 0) {
       for (int number = 3; number < 1024; ++number) fcntl(number, F_SETFD, FD_CLOEXEC);
     }
-    // Number 3 was taken before the launcher made its own.
     if (control && (dup2(control.get(), 3) < 0 || fcntl(3, F_SETFD, 0) < 0))
       return {errno, boost::system::system_category()};
     return {};

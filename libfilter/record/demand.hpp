@@ -13,7 +13,7 @@
 namespace filter {
 
 // What the stages from some point on will look at. An earlier stage may save work by it, but need not, and
-// may learn of it at any time: no result and no message depends on that.
+// may learn of it at any time: no record and no message depends on that.
 struct Demand {
   // By folded name. A field is true if it would be an error for the input to lack it.
   using Fields = std::map<std::string, bool>;

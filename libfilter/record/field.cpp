@@ -31,7 +31,7 @@ std::vector<uint32_t> Field::positions(const Batch& batch) const {
       const std::string& name = batch.columns[position].name;
       if (name != name_ && folds_to(name, folded_)) found.push_back(position);
     }
-    if (found.size() > 1 && !batch.shapes.vary()) found.clear();
+    if (found.size() > 1 && !batch.shapes.vary() && batch.fields_known) found.clear();
   }
   if (!found.empty()) memory_->seen = true;
   return found;
@@ -45,7 +45,18 @@ std::optional<Cells> Field::find(Batch& batch) const {
   ColumnBuilder merged(batch.row_count);
   Arena arena;
   for (const uint32_t row : batch.rows) {
-    const auto present = std::ranges::find_first_of(found, batch.shapes.list_of(row));
+    const Shapes::List fields = batch.shapes.vary() ? batch.shapes.list_of(row) : found;
+    const auto present = std::ranges::find_first_of(found, fields);
+    if (present != found.end() && batch.columns[*present].name != name_) {
+      const auto other = std::find_first_of(present + 1, found.end(), fields.begin(), fields.end());
+      if (other != found.end()) {
+        throw Error(
+            ErrorClass::usage,
+            fmt::format("{} could be the field {} or {}; write one of those", in_quotes(name_),
+                        in_quotes(batch.columns[*present].name), in_quotes(batch.columns[*other].name)),
+            batch.origin.place(row));
+      }
+    }
     merged.set(row, present == found.end() ? Value::null() : batch.columns[*present].cells.value(row, arena));
   }
   return merged.finish(batch);

@@ -24,7 +24,7 @@ class Field {
   // how they spell it.
   std::vector<uint32_t> positions(const Batch& batch) const;
 
-  // Nothing if the batch lacks it.
+  // Nothing if the batch lacks it. Throws if a record has several that differ in case, and not the exact one.
   std::optional<Cells> find(Batch& batch) const;
 
   // Throws if the batch lacks it and no later one can have it; nulls if one can.

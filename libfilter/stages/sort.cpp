@@ -36,7 +36,8 @@ bool has_digit_padded(std::string_view text) {
 
 class Sort final : public Filter {
  public:
-  Sort(const std::vector<std::string>& keys, Budget budget) : sorter_(budget) {
+  Sort(const std::vector<std::string>& keys, Budget budget)
+      : sorter_(budget), shortlist_(budget.memory / 16) {
     for (const std::string& key : keys) keys_.push_back(parse_sort_field(key));
   }
 

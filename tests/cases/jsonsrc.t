@@ -134,3 +134,11 @@ unsanitized: heavy
 $ { echo {}; echo {; seq -s, -f '"%.0f":1' 1000001; echo }; } | jsonsrc > out
 ! stdin:2: a record has over 1000000 fields
 ? 1
+
+=== a record with two other spellings of a name is ambiguous, whatever its neighbours have
+$ printf '{"name":1}\n{"Name":2,"NAME":3}\n' | jsonsrc | fmap 'n = name' > out
+! stdin:2: "name" could be the field "Name" or "NAME"
+? 2
+$ printf '{"Name":2,"NAME":3}\n' | jsonsrc | fcut name > out
+! stdin:1: "name" could be the field "Name" or "NAME"
+? 2

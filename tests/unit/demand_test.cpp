@@ -91,8 +91,8 @@ std::string any_json_file() {
     text += R"({"id":)" + std::to_string(any_below(9));
     for (size_t members = any_below(6); members > 0; --members) {
       text += ",\"" +
-              any_of<std::string>(
-                  {"a", "a", "A", "\\u0061", "b", "k", "\u212A", "a_2", "o", "o.p", "a long key"}) +
+              any_of<std::string>({"a", "a", "A", "\\u0061", "Ab", "AB", "b", "k", "\u212A", "a_2", "o",
+                                   "o.p", "a long key"}) +
               "\":" + any_of<std::string>({"1", "2", "3", "null", R"({"p": {"q": 4}})"});
     }
     text += "}\n";
@@ -107,7 +107,7 @@ std::string any_csv_file() {
   return text;
 }
 
-TEST(Demand, ChangesNoResultAndNoMessage) {
+TEST(Demand, ChangesNoRecordAndNoMessage) {
   const Table passing = {{"where", "id > 2"},
                          {"where", "b != null"},
                          {"map", "b = a"},
@@ -120,11 +120,10 @@ TEST(Demand, ChangesNoResultAndNoMessage) {
                          {"sort", "id:desc"},
                          {"sort", "b", "a"},
                          {"drop", "b"}};
-  const Table last = {
-      {"cut", "id", "a"}, {"cut", "k"},          {"cut", "x", "new=b"},         {"cut", "a_2"},
-      {"cut", "a*"},      {"cut", "a long kez"}, {"group", "a", "n = count()"}, {"head", "0"},
-      {"head", "2"}};
-  check_property(600, [&] {
+  const Table last = {{"cut", "id", "a"}, {"cut", "k"},  {"cut", "ab"},         {"cut", "x", "new=b"},
+                      {"cut", "a_2"},     {"cut", "a*"}, {"cut", "a long kez"}, {"group", "a", "n = count()"},
+                      {"head", "0"},      {"head", "2"}};
+  check_property(3000, [&] {
     Row files(1 + any_below(4));
     std::ranges::generate(files, any_below(2) == 0 ? any_json_file : any_csv_file);
     Table pipeline(any_below(4));
