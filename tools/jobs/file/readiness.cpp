@@ -43,7 +43,8 @@ bool has_commands(const Job& job) {
 // The variables that each partition has a value of its own for.
 std::vector<std::string> partition_names(const Step& step) {
   if (!step.partition) return {};
-  std::vector<std::string> names = {"partition"};
+  std::vector<std::string> names;
+  names.emplace_back("partition");
   if (!step.partition->files.empty()) names.emplace_back("file");
   if (step.partition->parts > 0) names.emplace_back("part");
   if (!step.partition->plan.empty()) {
