@@ -55,9 +55,11 @@ void watch(Pass& pass, const Alarm& done, const Stages& stages, const RunOptions
       pass.abandon();
       pipe.fd = -1;
     } else if (demands.revents != 0 && ending.revents == 0) {
-      std::optional<Demand> demand = stages.sink->receive_demand();
-      if (demand) spread(*std::move(demand), stages);
-      if (!demand) demands.fd = -1;
+      if (const std::optional<Demand> demand = stages.sink->receive_demand()) {
+        spread(*demand, stages);
+      } else {
+        demands.fd = -1;
+      }
     }
   }
   if (shown) show_progress(std::nullopt);

@@ -99,6 +99,7 @@ class Filter : public Stage {
 
   // What it and the later stages will look at in its input, given what those will in its output. Called as
   // Source::heed() is.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): most filters add to it
   virtual Demand demand(Demand /*later*/) { return {}; }
 
   // Whether it must see its whole input even when later stages want no more.

@@ -5,7 +5,7 @@
 namespace filter {
 namespace {
 
-size_t size_of(const std::string& key) { return 2 * sizeof key + key.size(); }
+size_t size_of(const std::string& key) { return 2 * sizeof(std::string) + key.size(); }
 
 }  // namespace
 
