@@ -176,7 +176,8 @@ class CsvEncoder final : public Encoder {
         (find_padded(text, needs_quotes) < text.size() && (delimiter_ != '\t' || tsv_needs_quotes(text))) ||
         (alone && delimiter_ == ',' && find_padded(text, is_other_delimiter) < text.size());
     if (!quote) return text;
-    char* const start = arena.allocate(2 * text.size() + 2);
+    // The gap keeps it clear of what is read behind a text in the same arena.
+    char* const start = arena.allocate(padding + 2 * text.size() + 2) + padding;
     return {start, write_csv_quoted_padded(start, text)};
   }
 
