@@ -29,6 +29,7 @@ class Grouper::Table {
     std::vector<uint32_t> groups;
     std::vector<size_t> rows;  // empty if they are simply those from `begin` on
     size_t group_count = 0;
+    std::vector<const char*> copies;  // of the new groups' keys, as KeyTable::insert() gives them
   };
 
   // Takes the rows [begin, end). Calls refused(row) for those of a new key that finds no room, unless it
@@ -43,7 +44,7 @@ class Grouper::Table {
       const std::span<uint32_t> groups = std::span(numbered.groups).subspan(done);
       // Once one key has been refused, none may be admitted, or it would overtake that one.
       closed_ = !must && (closed_ || is_full());
-      closed_ ? keys_.find(keys, groups) : keys_.insert(keys, groups);
+      closed_ ? keys_.find(keys, groups) : keys_.insert(keys, groups, &numbered.copies);
     }
     numbered.group_count = keys_.size();
     if (!closed_) return numbered;
@@ -55,12 +56,19 @@ class Grouper::Table {
 
   // In the order of number().
   void accumulate(const Input& input, const Numbered& numbered) {
-    const auto& [begin, groups, rows, group_count] = numbered;
+    const auto& [begin, groups, rows, group_count, copies] = numbered;
+    // Each move holds up every thread, and untouched pages cost nothing.
+    if (group_count > firsts_.capacity()) {
+      firsts_.reserve(8 * group_count);
+      first_values_.reserve(8 * group_count * key_fields_);
+    }
+    auto copy = copies.begin();
     for (size_t i = 0; firsts_.size() < group_count; ++i) {
-      if (groups[i] == firsts_.size()) keep_first(input, rows.empty() ? begin + i : rows[i]);
+      if (groups[i] == firsts_.size()) keep_first(input, rows.empty() ? begin + i : rows[i], *copy++);
     }
     std::vector<Value> picked(rows.size());
-    size_t used = first_values_.capacity() + 4 * firsts_.capacity() * sizeof(const char*);
+    size_t used = first_texts_.capacity() +
+                  2 * (firsts_.size() * sizeof(Whence) + first_values_.size() * sizeof(Value));
     for (size_t a = 0; a < accumulators_.size(); ++a) {
       const Values all = input.arguments[a];
       std::ranges::transform(rows, picked.begin(), [&](size_t row) { return all[row]; });
@@ -73,18 +81,16 @@ class Grouper::Table {
     accumulated_ = group_count;
   }
 
-  uint64_t next_serial() const {
-    return taken_ < firsts_.size() ? load<Whence>(firsts_[taken_]).serial : UINT64_MAX;
-  }
+  uint64_t next_serial() const { return taken_ < firsts_.size() ? firsts_[taken_].serial : UINT64_MAX; }
 
   bool next(Group& group, Arena& arena) {
     // With no keys there is one group, even of no records.
     if (taken_ == std::max<size_t>(firsts_.size(), key_fields_ == 0 ? 1 : 0)) return false;
     group.values.clear();
     if (taken_ < firsts_.size()) {
-      group.first = load<Whence>(firsts_[taken_]);
-      const char* from = firsts_[taken_] + sizeof(Whence);
-      for (size_t field = 0; field < key_fields_; ++field) group.values.push_back(unpack_value(from));
+      group.first = firsts_[taken_];
+      for (size_t field = 0; field < key_fields_; ++field)
+        group.values.push_back(first_values_[taken_ * key_fields_ + field]);
     }
     for (const auto& accumulator : accumulators_) {
       const Value value = group.values.emplace_back(accumulator->result(taken_, arena));
@@ -104,18 +110,17 @@ class Grouper::Table {
     return memory_ - std::min(used_ + pending, memory_);
   }
 
-  void keep_first(const Input& input, size_t row) {
-    size_t size = sizeof(Whence);
-    values_.clear();
-    for (size_t field = 0; field < key_fields_; ++field)
-      size += packed_size(values_.emplace_back(input.key_value(row, field)));
-    // The room that a number may need is far more than it takes.
-    const bool is_exact = std::ranges::all_of(values_, &Value::has_chars);
-    if (!is_exact) scratch_.resize(std::max(scratch_.size(), size));
-    char* const start = is_exact ? first_values_.allocate(size) : scratch_.data();
-    char* to = store(start, input.whence(row));
-    for (const Value value : values_) to = pack_value(to, value);
-    firsts_.push_back(is_exact ? start : first_values_.copy({start, to}).data());
+  void keep_first(const Input& input, size_t row, const char* key_copy) {
+    firsts_.push_back(input.whence(row));
+    const Key& key = input.keys[row];
+    for (size_t field = 0; field < key_fields_; ++field) {
+      const Value value = input.key_value(row, field);
+      // Most cells are their own key, and need not be kept twice.
+      const bool is_key = key_copy != nullptr && value.is(Kind::cell) && value.chars().data() == key.data &&
+                          value.chars().size() == key.size;
+      first_values_.push_back(is_key ? Value::of_cell({key_copy, key.size}, value.style())
+                                     : value.kept_in(first_texts_));
+    }
   }
 
   size_t key_fields_;
@@ -123,15 +128,13 @@ class Grouper::Table {
   KeyTable keys_;
   bool closed_ = false;
   std::vector<std::unique_ptr<Accumulator>> accumulators_;
-  Arena first_values_;
-  LargeVector<const char*> firsts_;  // for each group, the Whence and the key values of its first row
+  LargeVector<Whence> firsts_;       // each group's first row
+  LargeVector<Value> first_values_;  // of its key fields
+  Arena first_texts_;
   uint32_t taken_ = 0;
 
   std::atomic<size_t> used_ = 0;         // by the first values and the accumulators
   std::atomic<size_t> accumulated_ = 0;  // groups
-
-  std::vector<Value> values_;
-  std::string scratch_;
 };
 
 Grouper::Grouper(size_t key_fields, std::vector<Aggregation> aggregations, Budget budget)

@@ -92,13 +92,18 @@ void KeyTable::search(Buckets& buckets, std::span<const Key> keys, Found found, 
   }
 }
 
-void KeyTable::insert(std::span<const Key> keys, std::span<uint32_t> numbers) {
+void KeyTable::insert(std::span<const Key> keys, std::span<uint32_t> numbers,
+                      std::vector<const char*>* copies) {
   while (!keys.empty()) {
     // It grows when it is half full, and a step cannot take it past three quarters.
     const size_t step = std::min(keys.size(), buckets_.size());
     search(
         buckets_, keys.first(step), [&](size_t i, uint32_t number) { numbers[i] = number; },
-        [&](size_t i, Bucket& bucket, size_t slot) { numbers[i] = fill(bucket, slot, keys[i]); });
+        [&](size_t i, Bucket& bucket, size_t slot) {
+          numbers[i] = fill(bucket, slot, keys[i]);
+          if (copies != nullptr)
+            copies->push_back(keys[i].size > short_key ? long_key_at(bucket.words[slot]) : nullptr);
+        });
     keys = keys.subspan(step);
     numbers = numbers.subspan(step);
     if (size_ > 2 * buckets_.size()) grow();

@@ -18,7 +18,10 @@ class KeyTable {
 
   KeyTable() : buckets_(512) {}
 
-  void insert(std::span<const Key> keys, std::span<uint32_t> numbers);
+  // For each new key, adds to `copies` where the table keeps its bytes for good, or null if it has no such
+  // place.
+  void insert(std::span<const Key> keys, std::span<uint32_t> numbers,
+              std::vector<const char*>* copies = nullptr);
   void find(std::span<const Key> keys, std::span<uint32_t> numbers) const;
 
   // Calls visit(position, number, is_new) for each key. While the table is over `limit` bytes it admits no
