@@ -38,7 +38,8 @@ def break_job(breaker: Breaker, long: bool, server: PostgresServer | None) -> No
     for program in scenario.programs():
         some = (8 if long else 1) * (3 if "case" in scenario.settings else 1)
         breaker.kill_at_points(program, None if long and program in scenario.swept else some)
-    if long or scenario.name == "sqlite":
+    # With a repository on a server, each restart first waits for the last run's lock to settle.
+    if (long and not scenario.postgres_repository) or scenario.name == "sqlite":
         breaker.kill_while_ending()
     breaker.kill_at_random(30 if long else 3)
     breaker.fill_the_disk(5 if long else 1)

@@ -21,6 +21,18 @@ std::string line_start(const std::string& branch) {
   return start;
 }
 
+// The step between two names has a fixed one, so that a restart clears away what a kill has left there.
+void publish(Output& output) {
+  const std::filesystem::path target = output.target();
+  if (access(target.c_str(), F_OK) != 0) return output.commit_durably();
+  const std::string next =
+      target.parent_path() / (".sluice-" + target.filename().native().substr(0, 200) + ".next");
+  unlink(next.c_str());
+  output.hand_over(next);
+  if (rename(next.c_str(), target.c_str()) != 0) fail_errno("cannot replace", target.native());
+  sync_folder_of(target);
+}
+
 }  // namespace
 
 SkipLedger::SkipLedger(SkipPolicy policy, std::map<std::string, uint64_t> committed)
@@ -48,7 +60,7 @@ void SkipLedger::cut_back(std::map<std::string, uint64_t> committed) const {
     }
     if (!old.eof()) fail_errno("cannot read", policy_.rejects);
   }
-  kept.commit_durably();
+  publish(kept);
 }
 
 void SkipLedger::take(const std::string& branch, std::span<const Reject> rejects) {
